@@ -13,8 +13,11 @@ import org.jspecify.annotations.Nullable;
  * connection holds none. For the loop's owner.
  */
 public final class IoBuffers {
-  /** The size of each buffer. */
-  public static final int BYTES = 256 * 1024;
+  /**
+   * The size of each buffer: just under four of the largest packets that the kernel builds, so that
+   * a full write needs no tiny fifth.
+   */
+  public static final int BYTES = 254 * 1024;
 
   private static final int MOST_KEPT = 4;
   private static final int READS_PER_TURN = 8;

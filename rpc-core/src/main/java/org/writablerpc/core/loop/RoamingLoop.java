@@ -82,7 +82,9 @@ final class RoamingLoop implements Loop {
       execute(task);
     } else if (ownership.tryAcquire()) {
       try {
-        driveAsCaller(waiter, beginAsCaller(task));
+        long now = beginAsCaller(task);
+        stackRoom.renewTrust();
+        driveAsCaller(waiter, now);
       } finally {
         if (isNeeded(0)) {
           passToBackground();
@@ -110,6 +112,7 @@ final class RoamingLoop implements Loop {
     }
     try {
       long now = beginAsCaller(() -> {});
+      stackRoom.renewTrustNowAndThen();
       if (waiter.isSignalled() && !reactor.isShuttingDown()) {
         reactor.pollNow(); // One that never waits for I/O must still hear the others.
         reactor.runTasks(now);
@@ -141,7 +144,6 @@ final class RoamingLoop implements Loop {
     pollIfStale(now);
     reactor.execute(task);
     reactor.runTasks(now);
-    stackRoom.renewTrust();
     return now;
   }
 

@@ -14,11 +14,14 @@ final class StackRoom {
   /** With eight live numbers each, some 32 KiB once compiled. */
   private static final int FRAMES = 320;
 
+  private static final int VISITS_PER_TEST = 8;
+
   static final int TO_WAKE_A_POLL = 16;
   static final int TO_START_A_THREAD = 80;
 
   private long trustedThread = NOBODY;
   private boolean tookOnTrust;
+  private int visits;
 
   /**
    * Overflows now rather than inside a step that needs this many frames. A wake-up that is noted but
@@ -44,6 +47,13 @@ final class StackRoom {
   void renewTrust() {
     if (tookOnTrust && !test()) {
       trustedThread = NOBODY;
+    }
+  }
+
+  /** For a visitor, which has no time to spare, and comes again from the same loop of its own. */
+  void renewTrustNowAndThen() {
+    if (++visits % VISITS_PER_TEST == 0) {
+      renewTrust();
     }
   }
 

@@ -26,7 +26,9 @@ public final class Outflow {
 
   private static final int LARGEST_BATCH = 32 * 1024;
   private static final int SMALLEST_BATCH = 256;
-  private static final int MOST_QUEUED = 256 * 1024;
+
+  /** Two full writes and a little, so that a producer of large items is woken once for each. */
+  private static final int MOST_QUEUED = 560 * 1024;
 
   private final Conduit conduit;
   private final ItemEncoder encoder;
