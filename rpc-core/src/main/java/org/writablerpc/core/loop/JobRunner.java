@@ -71,7 +71,7 @@ final class JobRunner {
     LoopThread thread = (LoopThread) Thread.currentThread();
     running = habit;
     long ticket = loop.ownership.setAside();
-    watchdog.wake();
+    watchdog.onJob();
     thread.setAside(loop, ticket);
     Runnable next = work(job, now);
     thread.setAside(null, 0);

@@ -26,6 +26,8 @@ final class Ownership {
   /** Who is expected back, while the right is wanted. */
   private @Nullable Thread visitor;
 
+  private volatile long wantedSince;
+
   static boolean isFree(long state) {
     return isUnwanted(state) || (state & PHASE) == WANTED;
   }
@@ -84,7 +86,13 @@ final class Ownership {
 
   void releaseUntilBack(Thread visitor) {
     this.visitor = visitor;
+    wantedSince = System.nanoTime();
     leave(WANTED);
+  }
+
+  /** When the right last became wanted, in real time. */
+  long wantedSince() {
+    return wantedSince;
   }
 
   private long leave(long phase) {

@@ -17,8 +17,7 @@ import org.slf4j.LoggerFactory;
  * hand-over each way.
  *
  * <p>Invariant: the loop is left without an owner only while it has no job, and no task or wait for
- * I/O but a visitor's. The watchdog ends even that within milliseconds, and after a visitor as soon
- * as it would end a job's stall.
+ * I/O but a visitor's. The watchdog ends even that within milliseconds, and soonest after a visitor.
  */
 final class RoamingLoop implements Loop {
   private static final Logger log = LoggerFactory.getLogger(RoamingLoop.class);
@@ -192,7 +191,7 @@ final class RoamingLoop implements Loop {
       // Only the likes of an OutOfMemoryError get here. The watchdog finds the loop a new thread.
       if (isOwner()) {
         ownership.release();
-        watchdog.wake();
+        watchdog.onRelease();
       }
       log.error("An event loop failed in mid-turn and will carry on", t);
     }
@@ -283,7 +282,7 @@ final class RoamingLoop implements Loop {
     } else {
       ownership.release();
     }
-    watchdog.wake();
+    watchdog.onRelease();
     if (reactor.hasQueuedTasks()) {
       findOwner();
     }
@@ -311,7 +310,7 @@ final class RoamingLoop implements Loop {
     } catch (OutOfMemoryError | StackOverflowError noThread) {
       // The watchdog finds the loop free and tries again.
       ownership.release();
-      watchdog.wake();
+      watchdog.onRelease();
     }
   }
 

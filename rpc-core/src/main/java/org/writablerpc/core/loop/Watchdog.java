@@ -7,27 +7,45 @@ import java.util.concurrent.locks.LockSupport;
 /**
  * Gives a loop to a new thread when its owner is stuck in a job, or when callers have left it.
  *
- * <p>Invariant: the watchdog sleeps only while every loop is held. It announces sleep before its
- * last look, and a thread that lets go of a loop calls {@link #wake} afterwards.
+ * <p>Each look takes a core from a working thread. So it looks every tick only while jobs run, dozes
+ * while loops merely pass between callers, and otherwise sleeps.
+ *
+ * <p>Invariant: the watchdog sleeps only while every loop is held. It announces its rest before its
+ * last look, and a thread that lets go of a loop or starts a job tells it afterwards.
  */
 final class Watchdog implements Runnable {
   static final long TICK_NANOS = 500_000;
 
-  private static final int TICKS_WITHOUT_OWNER = 10;
-  private static final int QUIET_TICKS_BEFORE_SLEEP = 4;
+  private static final long DOZE_NANOS = 4 * TICK_NANOS;
+  private static final long LONGEST_WITHOUT_OWNER_NANOS = 10 * TICK_NANOS;
+
+  private enum Mode {
+    ALERT,
+    DOZING,
+    ASLEEP
+  }
 
   private final List<Watched> loops = new CopyOnWriteArrayList<>();
   private final Thread thread;
-  private volatile boolean asleep;
+  private volatile Mode mode = Mode.ALERT;
+  private volatile boolean jobStarted;
   private volatile boolean stopped;
 
   private static final class Watched {
     final RoamingLoop loop;
     long state = -1;
-    int unchangedTicks;
+    long firstSeen;
 
     Watched(RoamingLoop loop) {
       this.loop = loop;
+    }
+
+    boolean isOverdue(long now) {
+      if (Ownership.isUnwanted(state)) {
+        return now - firstSeen >= LONGEST_WITHOUT_OWNER_NANOS;
+      }
+      long since = Ownership.isFree(state) ? loop.ownership.wantedSince() : firstSeen;
+      return !Ownership.isHeld(state) && now - since >= TICK_NANOS;
     }
   }
 
@@ -42,13 +60,22 @@ final class Watchdog implements Runnable {
 
   void watch(RoamingLoop loop) {
     loops.add(new Watched(loop));
-    wake();
+    onRelease();
   }
 
-  void wake() {
-    if (asleep) {
-      asleep = false;
+  void onRelease() {
+    if (mode == Mode.ASLEEP) {
+      mode = Mode.DOZING;
       LockSupport.unpark(thread);
+    }
+  }
+
+  void onJob() {
+    if (!jobStarted) {
+      jobStarted = true;
+      if (mode != Mode.ALERT) {
+        LockSupport.unpark(thread);
+      }
     }
   }
 
@@ -59,19 +86,24 @@ final class Watchdog implements Runnable {
 
   @Override
   public void run() {
-    int quietTicks = 0;
+    long alertUntil = System.nanoTime();
     while (!stopped) {
+      Thread.interrupted();
       try {
-        quietTicks = inspect() ? 0 : quietTicks + 1;
-        if (quietTicks < QUIET_TICKS_BEFORE_SLEEP) {
-          pauseOneTick();
+        long now = System.nanoTime();
+        if (jobStarted) {
+          jobStarted = false;
+          alertUntil = now + DOZE_NANOS;
+        }
+        boolean active = inspect();
+        if (now - alertUntil < 0) {
+          LockSupport.parkNanos(this, TICK_NANOS);
         } else {
-          sleep();
-          quietTicks = 0;
+          rest(active ? Mode.DOZING : Mode.ASLEEP);
         }
       } catch (OutOfMemoryError e) {
         // User code has filled the heap, perhaps briefly. Its loop will need a watchdog afterwards.
-        pauseOneTick();
+        LockSupport.parkNanos(this, TICK_NANOS);
       }
     }
   }
@@ -81,37 +113,31 @@ final class Watchdog implements Runnable {
     boolean active = false;
     for (Watched watched : loops) {
       long state = watched.loop.ownership.state();
-      boolean changed = state != watched.state;
-      watched.state = state;
-      watched.unchangedTicks = changed ? 0 : watched.unchangedTicks + 1;
-      if (!Ownership.isHeld(state)
-          && watched.unchangedTicks >= (Ownership.isUnwanted(state) ? TICKS_WITHOUT_OWNER : 1)) {
+      long now = System.nanoTime();
+      if (state != watched.state) {
+        watched.state = state;
+        watched.firstSeen = now;
+        active = true;
+      }
+      if (watched.isOverdue(now)) {
         watched.loop.reassign(state);
       }
-      active |= changed || !Ownership.isHeld(state);
+      active |= !Ownership.isHeld(state);
     }
     return active;
   }
 
-  /** A late or spurious unpark must not shorten a tick, or a quick job would look stuck. */
-  private void pauseOneTick() {
-    long end = System.nanoTime() + TICK_NANOS;
-    for (long left = TICK_NANOS; left > 0 && !stopped; left = end - System.nanoTime()) {
-      Thread.interrupted();
-      LockSupport.parkNanos(this, left);
-    }
-  }
-
-  private void sleep() {
-    asleep = true;
-    if (inspect()) {
-      pauseOneTick();
-    } else {
-      while (asleep && !stopped) {
-        Thread.interrupted();
+  private void rest(Mode depth) {
+    mode = depth;
+    boolean dozes = depth == Mode.DOZING || inspect();
+    // Starting a thread, as a look may, can use up the permit that a waker left.
+    if (!jobStarted && !stopped && mode == depth) {
+      if (dozes) {
+        LockSupport.parkNanos(this, DOZE_NANOS);
+      } else {
         LockSupport.park(this);
       }
     }
-    asleep = false;
+    mode = Mode.ALERT;
   }
 }
