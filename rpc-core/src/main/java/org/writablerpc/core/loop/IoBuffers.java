@@ -20,7 +20,9 @@ public final class IoBuffers {
   public static final int BYTES = 254 * 1024;
 
   private static final int MOST_KEPT = 4;
-  private static final int READS_PER_TURN = 8;
+
+  /** So few that what was read is still in the cache when it is decoded. */
+  private static final int READS_PER_TURN = 2;
 
   private final ArrayDeque<ByteBuf> kept = new ArrayDeque<>();
   private final RecvByteBufAllocator forReads = new ForReads();
