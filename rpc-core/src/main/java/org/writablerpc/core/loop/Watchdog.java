@@ -89,6 +89,7 @@ final class Watchdog implements Runnable {
     long alertUntil = System.nanoTime();
     while (!stopped) {
       Thread.interrupted();
+      mode = Mode.ALERT; // On every pass, since a slow waker may have overwritten it.
       try {
         long now = System.nanoTime();
         if (jobStarted) {
@@ -138,6 +139,5 @@ final class Watchdog implements Runnable {
         LockSupport.park(this);
       }
     }
-    mode = Mode.ALERT;
   }
 }
