@@ -87,12 +87,26 @@ final class FutureCall extends ClientCall implements Job {
 
     @Override
     public boolean cancel(boolean mayInterruptIfRunning) {
+      return endCallIf(super.cancel(mayInterruptIfRunning));
+    }
+
+    /** This and the next are how {@code completeOnTimeout} and {@code orTimeout} give up. */
+    @Override
+    public boolean complete(@Nullable Object value) {
+      return endCallIf(super.complete(value));
+    }
+
+    @Override
+    public boolean completeExceptionally(Throwable failure) {
+      return endCallIf(super.completeExceptionally(failure));
+    }
+
+    private boolean endCallIf(boolean completed) {
       ClientCall open = call;
-      boolean cancelled = super.cancel(mayInterruptIfRunning);
-      if (cancelled && open != null) {
+      if (completed && open != null) {
         open.cancel("its future was cancelled");
       }
-      return cancelled;
+      return completed;
     }
   }
 }

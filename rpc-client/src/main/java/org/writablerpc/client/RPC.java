@@ -97,6 +97,12 @@ public final class RPC {
     void $server();
   }
 
+  /** The probe's failure, under the name of what the user called. */
+  private static RpcException renamed(RpcException e) {
+    String message = String.valueOf(e.getMessage()).replace("Await.$server", "waitForProxy");
+    return new RpcException(e.status(), message, false, e.getCause());
+  }
+
   private static void awaitAnswer(Await probe, long nanos) {
     long end = System.nanoTime() + nanos;
     RpcException last = null;
@@ -109,9 +115,9 @@ public final class RPC {
           case NO_SUCH_METHOD -> {
             return;
           }
-          case UNAVAILABLE, OVERLOADED -> last = e;
-          case DEADLINE_EXCEEDED -> last = last == null ? e : last;
-          default -> throw e;
+          case UNAVAILABLE, OVERLOADED -> last = renamed(e);
+          case DEADLINE_EXCEEDED -> last = last == null ? renamed(e) : last;
+          default -> throw renamed(e);
         }
       }
       LockSupport.parkNanos(Math.min(PROBE_GAP_NANOS, end - System.nanoTime()));

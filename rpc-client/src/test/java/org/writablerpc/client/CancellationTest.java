@@ -2,8 +2,10 @@ package org.writablerpc.client;
 
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.writablerpc.client.Rig.inThread;
@@ -21,8 +23,10 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
@@ -44,6 +48,8 @@ class CancellationTest extends DeskFixture {
   enum Cause {
     TIMEOUT,
     FUTURE_CANCEL,
+    FUTURE_OR_TIMEOUT,
+    FUTURE_COMPLETE_ON_TIMEOUT,
     INTERRUPT,
     LOST_CONNECTION,
     CLOSED_CLIENT
@@ -57,9 +63,17 @@ class CancellationTest extends DeskFixture {
       Future<String> caller = inThread(() -> client.proxy(Desk.class).hold("outer"));
       return () -> caller.cancel(true);
     }
-    Future<String> call = client.proxy(Desk.Async.class).hold("outer");
+    CompletableFuture<String> call = client.proxy(Desk.Async.class).hold("outer");
     return switch (cause) {
       case TIMEOUT -> () -> clock.advance(ofSeconds(2));
+      case FUTURE_OR_TIMEOUT ->
+        () -> assertInstanceOf(
+            TimeoutException.class,
+            assertThrows(ExecutionException.class, call.orTimeout(1, MILLISECONDS)::get)
+                .getCause());
+      case FUTURE_COMPLETE_ON_TIMEOUT ->
+        () ->
+            assertEquals("none", call.completeOnTimeout("none", 1, MILLISECONDS).join());
       case LOST_CONNECTION -> relay::cut;
       case CLOSED_CLIENT -> client::close;
       default -> () -> assertTrue(call.cancel(false));

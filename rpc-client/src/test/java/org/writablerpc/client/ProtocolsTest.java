@@ -241,7 +241,7 @@ class ProtocolsTest {
     neverRan(
         Status.DEADLINE_EXCEEDED,
         () -> RPC.waitForProxy(Counter.class, address, Duration.ofMillis(300)),
-        "300 ms");
+        "300 ms: waitForProxy at ");
     assertFalse(waiting.isDone());
 
     rig.start(RpcServer.builder().bind(address).register(Counter.class, () -> 5));
