@@ -11,7 +11,7 @@ import java.util.function.BiFunction;
  * ended counts with its last reading. The process's own CPU time would be too coarse: it moves in
  * steps of 10 ms.
  */
-final class ThreadTotal {
+public final class ThreadTotal {
   private final BiFunction<ThreadMXBean, Long, Long> counter;
   private final Map<Long, Long> readings = new HashMap<>();
 
@@ -23,11 +23,11 @@ final class ThreadTotal {
     return new ThreadTotal(ThreadMXBean::getThreadCpuTime);
   }
 
-  static ThreadTotal allocatedBytes() {
+  public static ThreadTotal allocatedBytes() {
     return new ThreadTotal(ThreadMXBean::getThreadAllocatedBytes);
   }
 
-  long read() {
+  public long read() {
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     for (long id : threads.getAllThreadIds()) {
       if (id != Thread.currentThread().getId()) {
