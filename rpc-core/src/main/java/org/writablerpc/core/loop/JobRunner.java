@@ -13,7 +13,8 @@ import org.slf4j.LoggerFactory;
 final class JobRunner {
   private static final Logger log = LoggerFactory.getLogger(JobRunner.class);
 
-  private static final long BATCH_NANOS = 200_000;
+  /** Short, so that the peer works on the first frames of a burst while the rest are made. */
+  private static final long BATCH_NANOS = 40_000;
 
   private final RoamingLoop loop;
   private final Workers workers;
