@@ -5,8 +5,8 @@ package org.writablerpc.core.loop;
  * would leave the channels of all callers half-updated.
  *
  * <p>Java tells how much stack is left only by using it, which would delay every call. So a thread
- * that keeps calling is tested while it waits for one reply, and trusted with the next call. Shared
- * without synchronization: a lost update costs one test more.
+ * that keeps calling is tested while it waits for one reply, and trusted with the next few calls.
+ * Shared without synchronization: a lost update only moves a test.
  */
 final class StackRoom {
   private static final long NOBODY = -1;
@@ -14,14 +14,14 @@ final class StackRoom {
   /** With eight live numbers each, some 32 KiB once compiled. */
   private static final int FRAMES = 320;
 
-  private static final int VISITS_PER_TEST = 8;
+  private static final int CALLS_PER_TEST = 4;
 
   static final int TO_WAKE_A_POLL = 16;
   static final int TO_START_A_THREAD = 80;
 
   private long trustedThread = NOBODY;
   private boolean tookOnTrust;
-  private int visits;
+  private int calls;
 
   /**
    * Overflows now rather than inside a step that needs this many frames. A wake-up that is noted but
@@ -43,17 +43,10 @@ final class StackRoom {
     return thread == trustedThread;
   }
 
-  /** For a caller that was found to have enough, once it has time to spare. */
+  /** For a caller that was found to have enough, once its task has left. */
   void renewTrust() {
-    if (tookOnTrust && !test()) {
+    if (tookOnTrust && ++calls % CALLS_PER_TEST == 0 && !test()) {
       trustedThread = NOBODY;
-    }
-  }
-
-  /** For a visitor, which has no time to spare, and comes again from the same loop of its own. */
-  void renewTrustNowAndThen() {
-    if (++visits % VISITS_PER_TEST == 0) {
-      renewTrust();
     }
   }
 
