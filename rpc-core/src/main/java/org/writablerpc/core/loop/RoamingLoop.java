@@ -23,6 +23,10 @@ final class RoamingLoop implements Loop {
   private static final Logger log = LoggerFactory.getLogger(RoamingLoop.class);
 
   private static final long SPIN_NANOS = 50_000;
+
+  /** A loop that yields goes behind this many waiting callers, and one that is woken goes first. */
+  private static final int CROWD = 6 * Runtime.getRuntime().availableProcessors();
+
   private static final long CALLER_DRIVES_NANOS = 20_000_000;
 
   /** After this long without a poll, a new owner looks for a close before it writes. */
@@ -251,7 +255,7 @@ final class RoamingLoop implements Loop {
       reactor.pollNow();
       return;
     }
-    if (spin.isWorthTrying()) {
+    if (!(waits >= CROWD && callerCouldDrive) && spin.isWorthTrying()) {
       long end = System.nanoTime() + SPIN_NANOS; // Real time, since the loop's may stand still.
       while (System.nanoTime() - end < 0 && YieldGuard.tryYield()) {
         if (reactor.pollNow() || reactor.hasWork()) {
