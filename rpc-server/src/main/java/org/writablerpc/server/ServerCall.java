@@ -64,7 +64,7 @@ abstract class ServerCall extends CallScope implements Job, OpenCalls.Call, Runn
     this.connection = connection;
     this.id = id;
     this.payload = payload;
-    arrived = connection.loop.now();
+    arrived = connection.link().readAt();
     deadline = arrived + fields.nanosLeft();
     charge = new Charge(connection.account, payload.length() + overheadOf(fields));
   }

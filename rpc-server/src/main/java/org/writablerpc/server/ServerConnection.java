@@ -117,7 +117,7 @@ final class ServerConnection implements Link.Listener {
     return Addresses.describe(remoteAddress);
   }
 
-  private Link link() {
+  Link link() {
     return Objects.requireNonNull(link);
   }
 

@@ -55,12 +55,15 @@ final class FairQueue<T> {
 
   /** Takes the first item of a line that has one, and sends the line to the back. */
   T take(Line<T> line) {
+    T item = line.items.remove();
+    if (ring.size() == 1 && !line.items.isEmpty()) {
+      return item;
+    }
     if (ring.peek() == line) {
       ring.poll();
     } else {
       ring.remove(line);
     }
-    T item = line.items.remove();
     if (!line.items.isEmpty()) {
       ring.add(line);
     } else if (line.grewLarge) {

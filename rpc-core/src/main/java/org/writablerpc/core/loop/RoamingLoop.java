@@ -204,7 +204,7 @@ final class RoamingLoop implements Loop {
   /** Returns false once this thread no longer has the loop. */
   private boolean turn() {
     if (waitEnded && callerCouldDrive && jobs.isEmpty()) {
-      YieldGuard.tryYield(); // Callers that have their replies can then share the next write.
+      YieldGuard.yieldIfAllowed(); // Callers that have their replies can then share the next write.
     }
     waitEnded = false;
     long now = now();
@@ -256,8 +256,9 @@ final class RoamingLoop implements Loop {
       return;
     }
     if (!(waits >= CROWD && callerCouldDrive) && spin.isWorthTrying()) {
-      long end = System.nanoTime() + SPIN_NANOS; // Real time, since the loop's may stand still.
-      while (System.nanoTime() - end < 0 && YieldGuard.tryYield()) {
+      long start = System.nanoTime(); // Real time, since the loop's may stand still.
+      for (long now = start; now - start < SPIN_NANOS && YieldGuard.allows(now); ) {
+        now = YieldGuard.yieldFrom(now);
         if (reactor.pollNow() || reactor.hasWork()) {
           spin.hit();
           return;

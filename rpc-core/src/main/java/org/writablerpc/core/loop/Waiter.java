@@ -52,9 +52,13 @@ public final class Waiter {
   /** Returns false if the thread was interrupted before the signal; its flag stays set. */
   public boolean await() {
     if (!signalled && mayDrive() && spin.isWorthTrying()) {
-      long end = System.nanoTime() + LONGEST_SPIN_NANOS;
-      for (int i = 0; i < YIELDS && YieldGuard.tryYield() && System.nanoTime() - end < 0; i++) {
-        if (signalled) {
+      long start = System.nanoTime();
+      long now = start;
+      for (int i = 0; i < YIELDS && YieldGuard.allows(now); i++) {
+        now = YieldGuard.yieldFrom(now);
+        if (now - start >= LONGEST_SPIN_NANOS) {
+          break;
+        } else if (signalled) {
           spin.hit();
           return true;
         }

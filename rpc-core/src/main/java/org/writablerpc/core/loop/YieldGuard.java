@@ -26,19 +26,27 @@ final class YieldGuard {
 
   private YieldGuard() {}
 
-  /** Yields unless that is paused, and says whether it did. */
+  /** Whether a thread may yield at that {@link System#nanoTime}. */
+  static boolean allows(long now) {
+    return now - pausedUntil >= 0;
+  }
+
+  /** Yields, and returns the time afterwards. */
   @SuppressWarnings("ThreadPriorityCheck") // A measured alternative to sleeping; never needed.
-  static boolean tryYield() {
-    long start = System.nanoTime();
-    if (start - pausedUntil < 0) {
-      return false;
-    }
+  static long yieldFrom(long start) {
     Thread.yield();
     long end = System.nanoTime();
     if (end - start > LONG_YIELD_NANOS) {
       recordLongYield(start, end);
     }
-    return true;
+    return end;
+  }
+
+  static void yieldIfAllowed() {
+    long now = System.nanoTime();
+    if (allows(now)) {
+      yieldFrom(now);
+    }
   }
 
   private static synchronized void recordLongYield(long start, long end) {

@@ -61,6 +61,7 @@ public final class Link {
   private boolean finished;
   private boolean closed;
   private long bytesMoved;
+  private long readAt;
 
   /** Takes over a connected channel, before anything has been read from it. */
   public Link(
@@ -139,6 +140,11 @@ public final class Link {
     return bytesMoved;
   }
 
+  /** The loop's time when the latest bytes arrived. */
+  public long readAt() {
+    return readAt;
+  }
+
   public void pauseReading(boolean paused) {
     channel.config().setAutoRead(!paused);
   }
@@ -188,6 +194,7 @@ public final class Link {
   }
 
   private void read(ByteBuf in) throws IOException {
+    readAt = loop.now();
     bytesMoved += in.readableBytes();
     heartbeat.heard();
     if (!opened && !deaf) {

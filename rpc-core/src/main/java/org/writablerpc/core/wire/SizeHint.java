@@ -27,6 +27,6 @@ public final class SizeHint {
   /** The array to start with. One for a large frame is made when its size is known. */
   public int capacity() {
     int bytes = expected;
-    return bytes > LARGEST_FIRST_ARRAY ? 8 * SMALL : bytes + bytes / 8 + SMALL;
+    return bytes > LARGEST_FIRST_ARRAY ? 8 * SMALL : Math.max(bytes + bytes / 8, SMALL);
   }
 }
