@@ -20,8 +20,8 @@ final class Stubs {
     for (RemoteMethod method : protocol.methods()) {
       byMethod.put(method.method(), new Stub(client, protocol, method, stopped));
     }
-    description = "Proxy for %s version %d at %s"
-        .formatted(protocol.name(), protocol.version(), client.servers);
+    description =
+        "Proxy for " + protocol.name() + " version " + protocol.version() + " at " + client.servers;
   }
 
   /** Null for a method that is local to the proxy. */

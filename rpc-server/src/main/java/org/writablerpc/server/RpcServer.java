@@ -330,14 +330,23 @@ public final class RpcServer implements AutoCloseable {
      * @throws IllegalStateException if the settings are unsafe or contradict each other
      */
     public RpcServer start() throws IOException {
+      List<SocketAddress> resolved = new ArrayList<>();
+      for (SocketAddress address : addresses) {
+        resolved.add(address instanceof InetSocketAddress inet ? resolveSafely(inet) : address);
+      }
+      Server server =
+          Server.start(this::settings, LoopGroup.forServer(maxBlockedHandlers, ticker), resolved);
+      for (Announcer announcer : announcers) {
+        server.announce(announcer);
+      }
+      return new RpcServer(server);
+    }
+
+    private Server.Settings settings() throws IOException {
       List<Services> services = wires.stream().map(Services::new).toList();
       for (Registration each : registrations) {
         Protocol protocol = inspect(each.protocol);
         services.forEach(onWire -> onWire.add(protocol, each.implementation, interceptors));
-      }
-      List<SocketAddress> resolved = new ArrayList<>();
-      for (SocketAddress address : addresses) {
-        resolved.add(address instanceof InetSocketAddress inet ? resolveSafely(inet) : address);
       }
       Security security = new Security(
           tls == null ? null : TlsContexts.forServer(tls),
@@ -351,7 +360,7 @@ public final class RpcServer implements AutoCloseable {
       services
           .get(wires.indexOf(Wire.standard()))
           .addBuiltIn(health, new CatalogService(protocols, conf, security));
-      Server.Settings settings = new Server.Settings(
+      return new Server.Settings(
           services,
           health,
           new Limits(limits),
@@ -361,12 +370,6 @@ public final class RpcServer implements AutoCloseable {
           drainDelayNanos,
           drainNanos,
           idleNanos);
-      Server server =
-          Server.start(settings, LoopGroup.forServer(maxBlockedHandlers, ticker), resolved);
-      for (Announcer announcer : announcers) {
-        server.announce(announcer);
-      }
-      return new RpcServer(server);
     }
 
     private InetSocketAddress resolveSafely(InetSocketAddress address) throws IOException {

@@ -48,6 +48,10 @@ final class Server {
     }
   }
 
+  interface SettingsSource {
+    Settings get() throws IOException;
+  }
+
   final Settings settings;
   final LoopGroup loops;
   final MemoryBudget budget;
@@ -80,7 +84,7 @@ final class Server {
   /** The acceptor loop's. */
   private boolean draining;
 
-  private Server(Settings settings, LoopGroup loops) {
+  private Server(Settings settings, LoopGroup loops, Loop acceptorLoop) {
     this.settings = settings;
     this.loops = loops;
     budget = new MemoryBudget(settings.limits.maxHeldBytes());
@@ -91,15 +95,16 @@ final class Server {
     authenticators = loops.newExecutor(MAX_AUTHENTICATORS);
     reauthenticators = loops.newExecutor(MAX_AUTHENTICATORS);
     handshakes = loops.newExecutor(MAX_HANDSHAKES);
-    acceptorLoop = loops.next();
+    this.acceptorLoop = acceptorLoop;
     acceptor = new Acceptor(acceptorLoop, log, this::accept);
   }
 
   /** Listens on the first of the addresses that is free. */
-  static Server start(Settings settings, LoopGroup loops, List<SocketAddress> addresses)
+  static Server start(SettingsSource settings, LoopGroup loops, List<SocketAddress> addresses)
       throws IOException {
     try {
-      Server server = new Server(settings, loops);
+      Loop first = loops.next(); // It warms up while the settings are made.
+      Server server = new Server(settings.get(), loops, first);
       server.acceptor.listen(addresses);
       return server;
     } catch (IOException | RuntimeException | Error e) {

@@ -8,6 +8,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 public final class LoopGroup {
   private static final int MOST_LOOPS = Runtime.getRuntime().availableProcessors();
   private static final long IDLE_THREAD_SECONDS = 30;
+
+  private static final AtomicBoolean WARM = new AtomicBoolean();
 
   private final Ticker ticker;
   private final ThreadPoolExecutor threads;
@@ -70,6 +73,9 @@ public final class LoopGroup {
       RoamingLoop loop = new RoamingLoop(ticker, threads, workers, watchdog);
       loops.add(loop);
       watchdog.watch(loop);
+      if (!WARM.getAndSet(true)) {
+        loop.execute(Transport::warmUp); // Meanwhile the caller inspects its protocols.
+      }
     }
     Loop loop = loops.get(next);
     next = (next + 1) % MOST_LOOPS;

@@ -15,6 +15,7 @@ import io.netty.channel.socket.nio.NioServerDomainSocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.channel.unix.DomainSocketAddress;
+import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.net.UnixDomainSocketAddress;
 
@@ -31,6 +32,11 @@ public final class Transport {
 
   static IoHandlerFactory ioHandlers() {
     return EPOLL ? EpollIoHandler.newFactory() : NioIoHandler.newFactory();
+  }
+
+  /** Sets up the classes of a channel, which takes the first one in a JVM some 70 ms. */
+  static void warmUp() {
+    newChannel(new InetSocketAddress(0)).unsafe().closeForcibly();
   }
 
   /** Opens a channel that can connect to the address. */
