@@ -37,7 +37,10 @@ final class Processes {
   /** Prints the plain call's nanoseconds, for {@link #onNio}. */
   public static void main(String[] args) {
     Meter meter = Meter.valueOf(args[0]);
-    System.out.println(meter.measure(Features.PLAIN, Integer.parseInt(args[1])).nanos());
+    int size = Integer.parseInt(args[1]);
+    // The other rows run in a JVM that earlier rows have warmed.
+    meter.measure(Features.PLAIN, size);
+    System.out.println(meter.measure(Features.PLAIN, size).nanos());
   }
 
   /** Times the plain call in a JVM like this one, but where Netty may not load epoll. */
