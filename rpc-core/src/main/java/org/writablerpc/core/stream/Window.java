@@ -16,7 +16,10 @@ public final class Window {
   /** The credit that a frame takes beside its items, since tiny frames take more than their bytes. */
   static final int FRAME_COST = 64;
 
-  private static final int LARGEST_BYTES = 2 * 1024 * 1024;
+  private static final int LARGEST_BYTES = 4 * 1024 * 1024;
+
+  /** A grant costs the reader a write, so it waits until half the window is left, or this much. */
+  private static final int MOST_LEFT_AT_GRANT = 1024 * 1024;
 
   private final MemoryBudget.Account account;
   private int size = FIRST_BYTES;
@@ -70,7 +73,7 @@ public final class Window {
 
   /** The credit to send now; zero while too little has been read to be worth a frame. */
   long takeGrant() {
-    if (closed || owed < size / 2) {
+    if (closed || size - owed > Math.min(size / 2, MOST_LEFT_AT_GRANT)) {
       return 0;
     }
     long grant = owed;
