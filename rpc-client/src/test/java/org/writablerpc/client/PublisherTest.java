@@ -20,6 +20,7 @@ import java.util.concurrent.Flow;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.SubmissionPublisher;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -253,8 +254,11 @@ class PublisherTest {
   void publisherThatNobodySubscribesToReleasesItsProducer() {
     handlers.get = () -> source.endless(1000);
     RpcServer server = rig.start(RpcServer.builder().register(Pipes.class, handlers));
-    rig.clientOnClock(server.address()).proxy(Pipes.Reactive.class).get();
+    // Kept at first, or an early collection would end the stream before its source has filled it.
+    AtomicReference<Object> kept = new AtomicReference<>(
+        rig.clientOnClock(server.address()).proxy(Pipes.Reactive.class).get());
     source.awaitHeld();
+    kept.set(null);
     eventually("the source is closed", () -> {
       System.gc();
       rig.clock.advance(Duration.ofMillis(500));
