@@ -4,7 +4,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import java.util.concurrent.FutureTask;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.writablerpc.server.RpcServer;
 import org.writablerpc.testing.Relay;
 
@@ -12,8 +13,9 @@ import org.writablerpc.testing.Relay;
 class StackOverflowTest extends DeskFixture {
   private static final int STACK_BYTES = 200 * KIB;
 
-  @Test
-  void callerThatOverflowsItsStackWrecksNothingForOthers() throws Exception {
+  @ParameterizedTest(name = "{0} frames between calls")
+  @ValueSource(ints = {16, 128, 1024})
+  void callerThatOverflowsItsStackWrecksNothingForOthers(int stride) throws Exception {
     Relay relay = relayTo(rig.start(RpcServer.builder().register(Desk.class, clerk)));
     // On a clock that stands still, no timer rescues a loop that has missed its wake-up. The rig
     // does not audit this client, since the very call that overflowed may stay charged.
@@ -23,10 +25,10 @@ class StackOverflowTest extends DeskFixture {
     desk.echo("first");
 
     // Each offset makes the overflow strike at another point of the call.
-    for (int offset = 0; offset < 16; offset++) {
+    for (int offset = 0; offset < stride; offset++) {
       int frames = offset;
       FutureTask<?> runaway = new FutureTask<>(
-          () -> assertThrows(StackOverflowError.class, () -> recurse(desk, frames, 0)));
+          () -> assertThrows(StackOverflowError.class, () -> recurse(desk, stride, frames, 0)));
       new Thread(null, runaway, "runaway", STACK_BYTES).start();
       runaway.get();
 
@@ -37,10 +39,10 @@ class StackOverflowTest extends DeskFixture {
   }
 
   @SuppressWarnings("InfiniteRecursion")
-  private static int recurse(Desk desk, int offset, int depth) {
-    if (depth % 16 == offset) {
+  private static int recurse(Desk desk, int stride, int offset, int depth) {
+    if (depth % stride == offset) {
       assertEquals("deep", desk.echo("deep"));
     }
-    return recurse(desk, offset, depth + 1) + 1;
+    return recurse(desk, stride, offset, depth + 1) + 1;
   }
 }

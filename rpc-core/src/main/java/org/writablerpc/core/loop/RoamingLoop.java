@@ -115,7 +115,7 @@ final class RoamingLoop implements Loop {
     }
     try {
       long now = beginAsCaller(() -> {});
-      stackRoom.renewTrust();
+      stackRoom.renewTrustNowAndThen();
       if (waiter.isSignalled() && !reactor.isShuttingDown()) {
         reactor.pollNow(); // One that never waits for I/O must still hear the others.
         reactor.runTasks(now);

@@ -5,8 +5,8 @@ package org.writablerpc.core.loop;
  * would leave the channels of all callers half-updated.
  *
  * <p>Java tells how much stack is left only by using it, which would delay every call. So a thread
- * that keeps calling is tested while it waits for one reply, and trusted with the next few calls.
- * Shared without synchronization: a lost update only moves a test.
+ * that keeps calling is tested in full while it waits for one reply, and only briefly before the
+ * next call. Shared without synchronization: a lost update costs one test more.
  */
 final class StackRoom {
   private static final long NOBODY = -1;
@@ -14,14 +14,17 @@ final class StackRoom {
   /** With eight live numbers each, some 32 KiB once compiled. */
   private static final int FRAMES = 320;
 
-  private static final int CALLS_PER_TEST = 4;
+  /** Some three times what a plain round of I/O takes, and enough to start a thread. */
+  private static final int FRAMES_ON_TRUST = 96;
+
+  private static final int VISITS_PER_TEST = 8;
 
   static final int TO_WAKE_A_POLL = 16;
   static final int TO_START_A_THREAD = 80;
 
   private long trustedThread = NOBODY;
   private boolean tookOnTrust;
-  private int calls;
+  private int visits;
 
   /**
    * Overflows now rather than inside a step that needs this many frames. A wake-up that is noted but
@@ -37,16 +40,25 @@ final class StackRoom {
   boolean isEnough() {
     long thread = Thread.currentThread().getId();
     tookOnTrust = thread == trustedThread;
-    if (!tookOnTrust) {
-      trustedThread = test() ? thread : NOBODY;
+    if (!fits(tookOnTrust ? FRAMES_ON_TRUST : FRAMES)) {
+      trustedThread = NOBODY;
+    } else if (!tookOnTrust) {
+      trustedThread = thread;
     }
     return thread == trustedThread;
   }
 
-  /** For a caller that was found to have enough, once its task has left. */
+  /** For a caller that was found to have enough, once it has time to spare. */
   void renewTrust() {
-    if (tookOnTrust && ++calls % CALLS_PER_TEST == 0 && !test()) {
+    if (tookOnTrust && !fits(FRAMES)) {
       trustedThread = NOBODY;
+    }
+  }
+
+  /** For a visitor, which has no time to spare, and comes again from the same loop of its own. */
+  void renewTrustNowAndThen() {
+    if (++visits % VISITS_PER_TEST == 0) {
+      renewTrust();
     }
   }
 
@@ -57,9 +69,9 @@ final class StackRoom {
     }
   }
 
-  private static boolean test() {
+  private static boolean fits(int frames) {
     try {
-      require(FRAMES);
+      require(frames);
       return true;
     } catch (StackOverflowError e) {
       return false;
