@@ -9,6 +9,7 @@ import static org.writablerpc.testing.Eventually.eventually;
 import static org.writablerpc.testing.Failures.mayHaveRun;
 import static org.writablerpc.testing.Failures.neverRan;
 
+import java.lang.ref.Reference;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +21,6 @@ import java.util.concurrent.Flow;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.SubmissionPublisher;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -254,16 +254,22 @@ class PublisherTest {
   void publisherThatNobodySubscribesToReleasesItsProducer() {
     handlers.get = () -> source.endless(1000);
     RpcServer server = rig.start(RpcServer.builder().register(Pipes.class, handlers));
-    // Kept at first, or an early collection would end the stream before its source has filled it.
-    AtomicReference<Object> kept = new AtomicReference<>(
-        rig.clientOnClock(server.address()).proxy(Pipes.Reactive.class).get());
-    source.awaitHeld();
-    kept.set(null);
+    dropOnceHeld(rig.clientOnClock(server.address()).proxy(Pipes.Reactive.class));
     eventually("the source is closed", () -> {
       System.gc();
       rig.clock.advance(Duration.ofMillis(500));
       return source.closed.getCount() == 0;
     });
+  }
+
+  /** No sooner, or a collection could end the stream before its source has filled it. */
+  private void dropOnceHeld(Pipes.Reactive pipes) {
+    Flow.Publisher<Object> publisher = pipes.get();
+    try {
+      source.awaitHeld();
+    } finally {
+      Reference.reachabilityFence(publisher);
+    }
   }
 
   @Test
