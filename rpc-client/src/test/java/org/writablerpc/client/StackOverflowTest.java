@@ -1,6 +1,7 @@
 package org.writablerpc.client;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import java.util.concurrent.FutureTask;
@@ -27,10 +28,15 @@ class StackOverflowTest extends DeskFixture {
     // Each offset makes the overflow strike at another point of the call.
     for (int offset = 0; offset < stride; offset++) {
       int frames = offset;
-      FutureTask<?> runaway = new FutureTask<>(
-          () -> assertThrows(StackOverflowError.class, () -> recurse(desk, stride, frames, 0)));
+      FutureTask<Throwable> runaway = new FutureTask<>(
+          () -> assertThrows(Throwable.class, () -> recurse(desk, stride, frames, 0)));
       new Thread(null, runaway, "runaway", STACK_BYTES).start();
-      runaway.get();
+      Throwable thrown = runaway.get();
+      // An overflow while the reply is decoded is the cause of that call's failure.
+      while (thrown.getCause() != null) {
+        thrown = thrown.getCause();
+      }
+      assertInstanceOf(StackOverflowError.class, thrown);
 
       assertEquals("after", desk.echo("after"));
     }
