@@ -7,6 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.writablerpc.core.RpcException;
+import org.writablerpc.core.Status;
 import org.writablerpc.server.RpcServer;
 import org.writablerpc.testing.Relay;
 
@@ -32,9 +34,12 @@ class StackOverflowTest extends DeskFixture {
           () -> assertThrows(Throwable.class, () -> recurse(desk, stride, frames, 0)));
       new Thread(null, runaway, "runaway", STACK_BYTES).start();
       Throwable thrown = runaway.get();
-      // An overflow while the reply is decoded is the cause of that call's failure.
-      while (thrown.getCause() != null) {
-        thrown = thrown.getCause();
+      // An overflow while a value is written or read is the cause of that call's failure.
+      if (thrown instanceof RpcException failure) {
+        assertEquals(Status.BAD_DATA, failure.status());
+        while (thrown.getCause() != null) {
+          thrown = thrown.getCause();
+        }
       }
       assertInstanceOf(StackOverflowError.class, thrown);
 
