@@ -7,14 +7,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * A loop that is driven by whichever thread suits: a background thread, its successor when that
- * one is stuck in user code, or a lone caller or {@link Visitor} that would otherwise wait for a
- * hand-over each way.
+ * one is stuck in user code, or one of its {@link Guests}.
  *
  * <p>Invariant: the loop is left without an owner only while it has no job, and no task or wait for
  * I/O but a visitor's. The watchdog ends even that within milliseconds, and soonest after a visitor.
@@ -22,12 +22,8 @@ import org.slf4j.LoggerFactory;
 final class RoamingLoop implements Loop {
   private static final Logger log = LoggerFactory.getLogger(RoamingLoop.class);
 
-  private static final long SPIN_NANOS = 50_000;
-
   /** A loop that yields goes behind this many waiting callers, and one that is woken goes first. */
   private static final int CROWD = 6 * Runtime.getRuntime().availableProcessors();
-
-  private static final long CALLER_DRIVES_NANOS = 20_000_000;
 
   /** After this long without a poll, a new owner looks for a close before it writes. */
   private static final long STALE_NANOS = 200_000;
@@ -44,22 +40,17 @@ final class RoamingLoop implements Loop {
   private final Watchdog watchdog;
   private final Reactor reactor;
   private final JobRunner jobs;
+  private final Guests guests;
   private final IoBuffers buffers = new IoBuffers();
   private final Spin spin = new Spin();
-  private final StackRoom stackRoom = new StackRoom();
+  private final BooleanSupplier foundWork;
   private final Runnable driveInBackground = this::driveInBackground;
-
-  /** Whether the last to bring a task from outside could have driven the loop. Only a hint. */
-  private boolean callerCouldDrive;
-
-  /** The wait of the last visitor that found the loop held. Only a hint. */
-  private volatile @Nullable Waiter visit;
 
   // The owner's.
   private int waits;
   private boolean waitEnded;
   private int loneWaits;
-  private long releasedAt;
+  private long polledAt;
   private long inBackgroundSince;
 
   RoamingLoop(Ticker ticker, Executor threads, Workers workers, Watchdog watchdog) {
@@ -68,115 +59,46 @@ final class RoamingLoop implements Loop {
     this.watchdog = watchdog;
     this.reactor = new Reactor(ownership, ticker, this::findOwner);
     this.jobs = new JobRunner(this, workers, watchdog);
+    this.guests = new Guests(this, reactor);
+    this.foundWork = () -> reactor.pollNow() || reactor.hasWork();
   }
 
   @Override
   public void execute(Runnable task) {
-    if (callerCouldDrive) {
-      callerCouldDrive = false;
-    }
-    reactor.execute(task);
+    guests.execute(task);
   }
 
   @Override
   public boolean executeAndAwait(Runnable task, Waiter waiter) {
     LoopThread.giveUpLoop();
-    if (!waiter.mayDrive() || (Ownership.isFree(ownership.state()) && !stackRoom.isEnough())) {
-      execute(task);
-    } else if (ownership.tryAcquire()) {
-      try {
-        long now = beginAsCaller(task);
-        stackRoom.renewTrust();
-        driveAsCaller(waiter, now);
-      } finally {
-        if (isNeeded(0)) {
-          passToBackground();
-        } else {
-          release(null);
-        }
-      }
-    } else {
-      stackRoom.endTrust();
-      if (!callerCouldDrive) {
-        callerCouldDrive = true;
-      }
-      reactor.execute(task);
-    }
+    guests.call(task, waiter);
     return waiter.await();
   }
 
   @Override
   public void visit(Waiter waiter) {
-    if (!Ownership.isFree(ownership.state()) || !stackRoom.isEnough() || !ownership.tryAcquire()) {
-      stackRoom.endTrust();
-      endVisits();
-      visit = waiter;
-      return;
-    }
-    try {
-      long now = beginAsCaller(() -> {});
-      stackRoom.renewTrustNowAndThen();
-      if (waiter.isSignalled() && !reactor.isShuttingDown()) {
-        reactor.pollNow(); // One that never waits for I/O must still hear the others.
-        reactor.runTasks(now);
-      }
-      driveAsCaller(waiter, now);
-    } finally {
-      if (isNeeded(1) || !waiter.isSignalled() || reactor.isShuttingDown()) {
-        passToBackground();
-      } else {
-        release(waiter.thread);
-      }
-    }
+    guests.visit(waiter);
   }
 
   @Override
   public void endVisits() {
-    visit = null;
-    reactor.execute(() -> {}); // An owner that is letting go will see it.
-    if (Ownership.isFree(ownership.state())) {
-      StackRoom.require(StackRoom.TO_START_A_THREAD);
-      findOwner();
-    }
+    guests.endVisits();
   }
 
-  /** Returns the time. */
-  private long beginAsCaller(Runnable task) {
-    ownership.adopt();
-    long now = now();
-    pollIfStale(now);
-    reactor.execute(task);
-    reactor.runTasks(now);
-    return now;
-  }
-
-  private void driveAsCaller(Waiter waiter, long start) {
-    long now = start;
-    long until = start + CALLER_DRIVES_NANOS;
-    while (!waiter.isSignalled() && now < until && isCallerAlone()) {
-      awaitWork(until);
-      now = now();
-      reactor.runTasks(now);
-    }
-    releasedAt = now;
-  }
-
-  private boolean isCallerAlone() {
-    return waits <= 1
-        && jobs.isEmpty()
-        && !reactor.isShuttingDown()
-        && !Thread.currentThread().isInterrupted();
+  /** Whether the loop has nothing to do but for one waiter, and so no user code to run. */
+  boolean servesOneWait() {
+    return waits <= 1 && jobs.isEmpty() && !reactor.isShuttingDown();
   }
 
   /** A visitor's stream is one wait, or none on a server. */
-  private boolean isNeeded(int waitsOfVisitor) {
+  boolean isNeeded(int waitsOfVisitor) {
     return reactor.hasWork()
         || !jobs.isEmpty()
         || (!reactor.isTerminated() && (waits > waitsOfVisitor || reactor.isShuttingDown()));
   }
 
-  private void pollIfStale(long now) {
-    if (now - releasedAt > STALE_NANOS && !reactor.isShuttingDown()) {
+  void pollIfStale(long now) {
+    if (now - polledAt > STALE_NANOS && !reactor.isShuttingDown()) {
       reactor.pollNow();
     }
   }
@@ -203,7 +125,7 @@ final class RoamingLoop implements Loop {
 
   /** Returns false once this thread no longer has the loop. */
   private boolean turn() {
-    if (waitEnded && callerCouldDrive && jobs.isEmpty()) {
+    if (waitEnded && guests.lastCouldDrive() && jobs.isEmpty()) {
       YieldGuard.yieldIfAllowed(); // Callers that have their replies can then share the next write.
     }
     waitEnded = false;
@@ -234,54 +156,46 @@ final class RoamingLoop implements Loop {
 
   /** Leaves the loop to a lone caller, or to a visitor that is awake and so will soon be back. */
   private boolean resigns(long now) {
-    Waiter last = visit;
-    Thread visitor = last != null && last.isSignalled() ? last.thread : null;
-    if (visitor != null) {
-      visit = null;
-    }
+    Thread visitor = guests.takeAwakeVisitor();
     boolean resigns = visitor != null
         ? now - inBackgroundSince >= CLOSED_TO_VISITORS_NANOS && !isNeeded(1)
-        : loneWaits >= LONE_WAITS_BEFORE_RESIGNING && callerCouldDrive && !isNeeded(0);
+        : loneWaits >= LONE_WAITS_BEFORE_RESIGNING && guests.lastCouldDrive() && !isNeeded(0);
     if (resigns) {
-      releasedAt = now;
-      release(visitor);
+      release(visitor, now);
     }
     return resigns;
   }
 
   /** Polls, and unless there is work already waits for some: briefly awake, then asleep. */
-  private void awaitWork(long until) {
+  void awaitWork(long until) {
     if (!jobs.isEmpty() || reactor.hasWork()) {
       reactor.pollNow();
       return;
     }
-    if (!(waits >= CROWD && callerCouldDrive) && spin.isWorthTrying()) {
-      long start = System.nanoTime(); // Real time, since the loop's may stand still.
-      for (long now = start; now - start < SPIN_NANOS && YieldGuard.allows(now); ) {
-        now = YieldGuard.yieldFrom(now);
-        if (reactor.pollNow() || reactor.hasWork()) {
-          spin.hit();
-          return;
-        }
-      }
-      spin.missed();
+    boolean crowded = waits >= CROWD && guests.lastCouldDrive();
+    if (crowded || !spin.poll(foundWork)) {
+      reactor.poll(until);
     }
-    reactor.poll(until);
   }
 
   private void finish() {
     if (!reactor.isTerminated()) {
-      buffers.close();
-      reactor.destroy();
+      try {
+        buffers.close();
+      } finally {
+        reactor.destroy();
+      }
     }
     while (reactor.hasWork()) {
       reactor.runTasks(0);
     }
     jobs.sendAllToWorkers();
-    release(null);
+    release(null, polledAt);
   }
 
-  private void release(@Nullable Thread visitor) {
+  /** Leaves the loop without an owner; until the visitor is back, if there is one. */
+  void release(@Nullable Thread visitor, long polledAt) {
+    this.polledAt = polledAt;
     if (visitor != null) {
       ownership.releaseUntilBack(visitor);
     } else {
@@ -307,7 +221,7 @@ final class RoamingLoop implements Loop {
     }
   }
 
-  private void passToBackground() {
+  void passToBackground() {
     loneWaits = 0;
     ownership.disown();
     try {

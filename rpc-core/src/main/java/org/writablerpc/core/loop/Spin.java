@@ -1,5 +1,7 @@
 package org.writablerpc.core.loop;
 
+import java.util.function.BooleanSupplier;
+
 /**
  * Whether staying awake has lately paid for one kind of wait. Each miss in a row doubles the number
  * of waits that go straight to sleep.
@@ -8,12 +10,39 @@ package org.writablerpc.core.loop;
  */
 public final class Spin {
   private static final int MOST_SKIPPED = 255;
+  private static final long POLLING_NANOS = 50_000;
+
+  /** A yield takes longer than a poll even if nobody wants the core, and nothing is seen meanwhile. */
+  private static final long YIELD_GAP_NANOS = 2_500;
 
   private int penalty;
   private int toSkip;
 
   /** Makes a record with no misses. */
   public Spin() {}
+
+  /** Polls for a short while, if that is worth trying, and says whether it found something. */
+  boolean poll(BooleanSupplier found) {
+    if (!isWorthTrying()) {
+      return false;
+    }
+    long start = System.nanoTime();
+    long nextYield = start;
+    for (long now = start; now - start < POLLING_NANOS && YieldGuard.allows(now); ) {
+      if (now - nextYield >= 0) {
+        nextYield = now + YIELD_GAP_NANOS;
+        now = YieldGuard.yieldFrom(now);
+      } else {
+        now = System.nanoTime();
+      }
+      if (found.getAsBoolean()) {
+        hit();
+        return true;
+      }
+    }
+    missed();
+    return false;
+  }
 
   boolean isWorthTrying() {
     if (toSkip <= 0) {

@@ -17,21 +17,18 @@ final class StackRoom {
   /** Some three times what a plain round of I/O takes, and enough to start a thread. */
   private static final int FRAMES_ON_TRUST = 96;
 
-  private static final int VISITS_PER_TEST = 8;
-
   static final int TO_WAKE_A_POLL = 16;
   static final int TO_START_A_THREAD = 80;
 
   private long trustedThread = NOBODY;
   private boolean tookOnTrust;
-  private int visits;
 
   /**
    * Overflows now rather than inside a step that needs this many frames. A wake-up that is noted but
    * never sent would make all later ones seem needless.
    */
   static void require(int frames) {
-    if (descend(frames, 0, 1, 2, 3, 4, 5, 6, 7) == Long.MIN_VALUE) {
+    if (descend(frames, 0, 1, 2, 3, 4, 5, 6, 7) < 0) {
       throw new AssertionError("The result is used only so that the compiler keeps the frames");
     }
   }
@@ -52,13 +49,6 @@ final class StackRoom {
   void renewTrust() {
     if (tookOnTrust && !fits(FRAMES)) {
       trustedThread = NOBODY;
-    }
-  }
-
-  /** For a visitor, which has no time to spare, and comes again from the same loop of its own. */
-  void renewTrustNowAndThen() {
-    if (++visits % VISITS_PER_TEST == 0) {
-      renewTrust();
     }
   }
 
@@ -84,6 +74,8 @@ final class StackRoom {
       return a;
     }
     long below = descend(frames - 1, a + 1, b + 1, c + 1, d + 1, e + 1, f + 1, g + 1, h + 1);
-    return ((((((((below ^ a) + b) ^ c) + d) ^ e) + f) ^ g) + h);
+    // Never negative. The compiler cannot know that, so it stores the numbers and need not load
+    // them.
+    return below >= 0 ? below : a + b + c + d + e + f + g + h;
   }
 }
