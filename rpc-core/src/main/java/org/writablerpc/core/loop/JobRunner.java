@@ -1,5 +1,7 @@
 package org.writablerpc.core.loop;
 
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -16,9 +18,13 @@ final class JobRunner {
   /** Short, so that the peer works on the first frames of a burst while the rest are made. */
   private static final long BATCH_NANOS = 40_000;
 
+  /** After this long in the workers' queue, a job's result can wait for the watchdog's next look. */
+  private static final long LONG_QUEUE_NANOS = Watchdog.TICK_NANOS;
+
   private final RoamingLoop loop;
   private final Workers workers;
   private final Watchdog watchdog;
+  private final Queue<Runnable> held = new ConcurrentLinkedQueue<>();
 
   // The owner's.
   private final FairQueue<Job> queue = new FairQueue<>();
@@ -72,7 +78,7 @@ final class JobRunner {
     LoopThread thread = (LoopThread) Thread.currentThread();
     running = habit;
     long ticket = loop.ownership.setAside();
-    watchdog.onJob();
+    watchdog.lookSoon();
     thread.setAside(loop, ticket);
     Runnable next = work(job, now);
     thread.setAside(null, 0);
@@ -105,12 +111,39 @@ final class JobRunner {
   }
 
   private void sendToWorkers(Job job) {
+    long queuedAt = loop.now();
     workers.submit(job.lane().onWorkers, () -> {
       long started = loop.now();
       Runnable next = work(job, started);
       job.habit().ran(loop.now() - started);
-      post(next);
+      if (next != null && started - queuedAt >= LONG_QUEUE_NANOS && workers.queued() > 0) {
+        hold(next);
+      } else {
+        postHeld();
+        post(next);
+      }
     });
+  }
+
+  /** Results that reach the loop together share a write, and the wake-ups on both sides. */
+  private void hold(Runnable result) {
+    held.add(result);
+    if (!watchdog.lookSoon()) {
+      postHeld();
+    }
+  }
+
+  /** For any thread. */
+  void postHeld() {
+    if (!held.isEmpty()) {
+      loop.execute(this::runHeld);
+    }
+  }
+
+  private void runHeld() {
+    for (Runnable result; (result = held.poll()) != null; ) {
+      loop.execute(result);
+    }
   }
 
   private void post(@Nullable Runnable task) {

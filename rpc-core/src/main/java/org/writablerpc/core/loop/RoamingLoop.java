@@ -207,6 +207,11 @@ final class RoamingLoop implements Loop {
     }
   }
 
+  /** For any thread. */
+  void postHeldResults() {
+    jobs.postHeld();
+  }
+
   /** Gives the loop to a background thread if it has no owner. For any thread. */
   void findOwner() {
     if (ownership.tryAcquire()) {

@@ -6,6 +6,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * Gives a loop to a new thread when its owner is stuck in a job, or when callers have left it.
+ * Each look also posts the results that busy workers have held back.
  *
  * <p>Each look takes a core from a working thread. So it looks every tick only while jobs run, dozes
  * while loops merely pass between callers, and otherwise sleeps.
@@ -28,7 +29,7 @@ final class Watchdog implements Runnable {
   private final List<Watched> loops = new CopyOnWriteArrayList<>();
   private final Thread thread;
   private volatile Mode mode = Mode.ALERT;
-  private volatile boolean jobStarted;
+  private volatile boolean asked;
   private volatile boolean stopped;
 
   private static final class Watched {
@@ -70,13 +71,15 @@ final class Watchdog implements Runnable {
     }
   }
 
-  void onJob() {
-    if (!jobStarted) {
-      jobStarted = true;
+  /** Asks for a look within a tick. Returns false if the watchdog has stopped. */
+  boolean lookSoon() {
+    if (!asked) {
+      asked = true;
       if (mode != Mode.ALERT) {
         LockSupport.unpark(thread);
       }
     }
+    return !stopped;
   }
 
   void stop() {
@@ -92,8 +95,8 @@ final class Watchdog implements Runnable {
       mode = Mode.ALERT; // On every pass, since a slow waker may have overwritten it.
       try {
         long now = System.nanoTime();
-        if (jobStarted) {
-          jobStarted = false;
+        if (asked) {
+          asked = false;
           alertUntil = now + DOZE_NANOS;
         }
         boolean active = inspect();
@@ -107,12 +110,14 @@ final class Watchdog implements Runnable {
         LockSupport.parkNanos(this, TICK_NANOS);
       }
     }
+    loops.forEach(watched -> watched.loop.postHeldResults());
   }
 
   /** Returns whether any loop needs watching. */
   private boolean inspect() {
     boolean active = false;
     for (Watched watched : loops) {
+      watched.loop.postHeldResults();
       long state = watched.loop.ownership.state();
       long now = System.nanoTime();
       if (state != watched.state) {
@@ -132,7 +137,7 @@ final class Watchdog implements Runnable {
     mode = depth;
     boolean dozes = depth == Mode.DOZING || inspect();
     // Starting a thread, as a look may, can use up the permit that a waker left.
-    if (!jobStarted && !stopped && mode == depth) {
+    if (!asked && !stopped && mode == depth) {
       if (dozes) {
         LockSupport.parkNanos(this, DOZE_NANOS);
       } else {

@@ -95,12 +95,20 @@ final class Workers {
   }
 
   private void serve() {
+    if (isBackedUp()) {
+      YieldGuard
+          .yieldIfAllowed(); // If the work is brief, the busy threads do it with no more help.
+    }
     Census.Worker worker = census.enter();
     try {
       serveAs(worker);
     } finally {
       census.leave(worker);
     }
+  }
+
+  private synchronized boolean isBackedUp() {
+    return busy >= CORES && queued > CROWD / 2;
   }
 
   private void serveAs(Census.Worker worker) {

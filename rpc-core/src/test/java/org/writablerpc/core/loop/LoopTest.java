@@ -16,6 +16,8 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.writablerpc.core.loop.LoopFixture.TestJob;
 
 /** The hand-overs that a random mix might miss, one at a time. */
@@ -87,6 +89,47 @@ class LoopTest {
     loop.execute(() -> loop.submit(new TestJob(() -> released::countDown)));
 
     await(finished);
+  }
+
+  @ParameterizedTest(name = "closed: {0}")
+  @ValueSource(booleans = {false, true})
+  void resultOfALongQueuedJobDoesNotWaitForTheJobsBehindIt(boolean closed) throws Exception {
+    LoopGroup oneWorker = LoopGroup.forServer(1, Ticker.systemTicker());
+    Loop crowded = oneWorker.next();
+    CountDownLatch queued = new CountDownLatch(1);
+    CountDownLatch start = new CountDownLatch(1);
+    CountDownLatch delivered = new CountDownLatch(1);
+    CompletableFuture<Void> testOver = new CompletableFuture<>();
+    Lane lane = new Lane();
+    Habit blocking = new Habit();
+    blocking.overstayed();
+    try {
+      crowded.execute(() -> {
+        crowded.submit(new Queued(lane, blocking, () -> await(start), null));
+        crowded.submit(new Queued(lane, blocking, () -> {}, delivered::countDown));
+        crowded.submit(new Queued(lane, blocking, testOver::join, null));
+        crowded.schedule(queued::countDown, 4 * Watchdog.TICK_NANOS);
+      });
+      await(queued);
+      if (closed) {
+        oneWorker.close().get(LIMIT_SECONDS, TimeUnit.SECONDS);
+      }
+
+      start.countDown();
+
+      await(delivered);
+    } finally {
+      testOver.complete(null);
+      oneWorker.close().get(LIMIT_SECONDS, TimeUnit.SECONDS);
+    }
+  }
+
+  private record Queued(Lane lane, Habit habit, Runnable code, Runnable result) implements Job {
+    @Override
+    public Runnable work(long now) {
+      code.run();
+      return result;
+    }
   }
 
   @Test
