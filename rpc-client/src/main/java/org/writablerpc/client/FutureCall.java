@@ -2,16 +2,15 @@ package org.writablerpc.client;
 
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.loop.Habit;
 import org.writablerpc.core.loop.Job;
 import org.writablerpc.core.loop.Lane;
-import org.writablerpc.core.loop.LoopThread;
+import org.writablerpc.core.loop.Spin;
 
 /** A call whose result is decoded, and whose future is completed, as a job of the loop. */
 final class FutureCall extends ClientCall implements Job {
-  private final CallFuture future = new CallFuture();
+  private final CallFuture future = new CallFuture(stub.spin);
   private @Nullable Runnable onTakenUp;
 
   FutureCall(Stub stub, @Nullable Object[] arguments, Map<String, String> headers, Terms terms)
@@ -63,26 +62,12 @@ final class FutureCall extends ClientCall implements Job {
     return stub.client.lane;
   }
 
-  private static final class CallFuture extends CompletableFuture<@Nullable Object> {
+  private static final class CallFuture extends ReplyFuture<@Nullable Object> {
     /** Cleared at the end, so that a kept future does not keep the request. */
     private @Nullable ClientCall call;
 
-    @Override
-    public @Nullable Object join() {
-      beforeWaiting();
-      return super.join();
-    }
-
-    @Override
-    public @Nullable Object get() throws InterruptedException, ExecutionException {
-      beforeWaiting();
-      return super.get();
-    }
-
-    private void beforeWaiting() {
-      if (!isDone()) {
-        LoopThread.giveUpLoop();
-      }
+    CallFuture(Spin spin) {
+      super(spin);
     }
 
     @Override

@@ -11,7 +11,6 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.RpcException;
 import org.writablerpc.core.Status;
-import org.writablerpc.core.loop.LoopThread;
 import org.writablerpc.core.protocol.InterceptorChain;
 import org.writablerpc.core.stream.Pump;
 import org.writablerpc.core.wire.Failure;
@@ -31,7 +30,7 @@ final class InterceptedCall {
   private final @Nullable Object[] arguments;
   private final Terms terms;
   private final Thread caller = Thread.currentThread();
-  private final CompletableFuture<@Nullable Object> outcome = new CompletableFuture<>();
+  private final CompletableFuture<@Nullable Object> outcome;
 
   // Guarded by this.
   private int sendingsThatMayRun;
@@ -47,6 +46,7 @@ final class InterceptedCall {
     this.stub = stub;
     this.arguments = arguments;
     this.terms = terms;
+    outcome = new ReplyFuture<>(stub.spin);
   }
 
   /** Returns the result or, for an asynchronous method, its future. */
@@ -140,9 +140,6 @@ final class InterceptedCall {
   }
 
   private @Nullable Object await() throws Throwable {
-    if (!outcome.isDone()) {
-      LoopThread.giveUpLoop();
-    }
     try {
       return outcome.get();
     } catch (InterruptedException e) {

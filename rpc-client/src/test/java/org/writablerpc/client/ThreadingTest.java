@@ -18,6 +18,8 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -154,6 +156,20 @@ class ThreadingTest {
 
     release.countDown();
     assertEquals(0, stuck.join());
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {-1, 0, 1, 30})
+  void timedWaitForAStageEndsNoSoonerThanAskedAndLeavesTheCallOpen(int millis) throws Exception {
+    CompletableFuture<Integer> doubled = service.later(7).thenApply(value -> 2 * value);
+    long start = System.nanoTime();
+
+    assertThrows(TimeoutException.class, () -> doubled.get(millis, TimeUnit.MILLISECONDS));
+
+    assertTrue(System.nanoTime() - start >= TimeUnit.MILLISECONDS.toNanos(millis));
+    eventually("the handler has the call", () -> promised.containsKey(7));
+    promised.get(7).complete(21);
+    assertEquals(42, doubled.get(Long.MAX_VALUE, TimeUnit.DAYS));
   }
 
   @Test

@@ -15,11 +15,36 @@ public final class Spin {
   /** A yield takes longer than a poll even if nobody wants the core, and nothing is seen meanwhile. */
   private static final long YIELD_GAP_NANOS = 2_500;
 
+  private static final int YIELDS = 16;
+
+  /** Many waiters can keep each other yielding for as long as a slow call takes. */
+  private static final long YIELDING_NANOS = 500_000;
+
   private int penalty;
   private int toSkip;
 
   /** Makes a record with no misses. */
   public Spin() {}
+
+  /** Yields a few times, if that is worth trying, and says whether the wait ended meanwhile. */
+  public boolean yieldUntil(BooleanSupplier over) {
+    if (Waiter.isVirtual(Thread.currentThread()) || !isWorthTrying()) {
+      return false;
+    }
+    long start = System.nanoTime();
+    long now = start;
+    for (int i = 0; i < YIELDS && YieldGuard.allows(now); i++) {
+      now = YieldGuard.yieldFrom(now);
+      if (now - start >= YIELDING_NANOS) {
+        break;
+      } else if (over.getAsBoolean()) {
+        hit();
+        return true;
+      }
+    }
+    missed();
+    return false;
+  }
 
   /** Polls for a short while, if that is worth trying, and says whether it found something. */
   boolean poll(BooleanSupplier found) {
@@ -44,7 +69,7 @@ public final class Spin {
     return false;
   }
 
-  boolean isWorthTrying() {
+  private boolean isWorthTrying() {
     if (toSkip <= 0) {
       return true;
     }
@@ -52,14 +77,14 @@ public final class Spin {
     return false;
   }
 
-  void hit() {
+  private void hit() {
     if (penalty != 0) {
       penalty = 0;
       toSkip = 0;
     }
   }
 
-  void missed() {
+  private void missed() {
     toSkip = penalty;
     penalty = Math.min(2 * penalty + 1, MOST_SKIPPED);
   }

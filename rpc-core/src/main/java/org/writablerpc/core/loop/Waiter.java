@@ -11,11 +11,6 @@ import java.util.concurrent.locks.LockSupport;
  * <p>Invariant: each side writes its flag before it reads the other's, so no signal is missed.
  */
 public final class Waiter {
-  private static final int YIELDS = 16;
-
-  /** Many waiters can keep each other yielding for as long as a slow call takes. */
-  private static final long LONGEST_SPIN_NANOS = 500_000;
-
   private static final MethodHandle IS_VIRTUAL = isVirtualHandle();
 
   final Thread thread = Thread.currentThread();
@@ -42,8 +37,12 @@ public final class Waiter {
 
   /** A virtual thread would pin its carrier in the poll. */
   boolean mayDrive() {
+    return !isVirtual(thread);
+  }
+
+  static boolean isVirtual(Thread thread) {
     try {
-      return !(boolean) IS_VIRTUAL.invokeExact(thread);
+      return (boolean) IS_VIRTUAL.invokeExact(thread);
     } catch (Throwable t) {
       throw new LinkageError("Thread.isVirtual failed", t);
     }
@@ -51,19 +50,8 @@ public final class Waiter {
 
   /** Returns false if the thread was interrupted before the signal; its flag stays set. */
   public boolean await() {
-    if (!signalled && mayDrive() && spin.isWorthTrying()) {
-      long start = System.nanoTime();
-      long now = start;
-      for (int i = 0; i < YIELDS && YieldGuard.allows(now); i++) {
-        now = YieldGuard.yieldFrom(now);
-        if (now - start >= LONGEST_SPIN_NANOS) {
-          break;
-        } else if (signalled) {
-          spin.hit();
-          return true;
-        }
-      }
-      spin.missed();
+    if (signalled || spin.yieldUntil(this::isSignalled)) {
+      return true;
     }
     parking = true;
     while (!signalled) {
