@@ -96,7 +96,7 @@ final class Features {
   static final List<Row> ON_VIRTUAL_THREADS = Runtime.version().feature() < 21
       ? List.of()
       : List.of(
-          with("virtual caller", rig -> rig.caller = virtualThreads(rig)),
+          with("virtual caller", rig -> rig.callers = virtualThreads(rig)),
           with("virtual handlers", rig -> rig.server.executor(virtualThreads(rig))));
 
   private static Row calling(String name, BiFunction<Echo, byte[], byte[]> method) {

@@ -2,7 +2,7 @@ package org.writablerpc.benchmarks.wide;
 
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
-import java.util.concurrent.FutureTask;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
 import org.writablerpc.benchmarks.rpc.ThreadTotal;
@@ -36,11 +36,10 @@ enum Meter {
   Cost measure(Row row, int size) {
     try (Rig rig = new Rig()) {
       Call call = row.setup().prepare(rig, size);
-      FutureTask<Cost> task = new FutureTask<>(() -> {
+      Future<Cost> task = rig.callers.submit(() -> {
         warmUp(call);
         return repeat(call, leastMillis, leastCalls);
       });
-      rig.caller.execute(task);
       return task.get();
     } catch (Exception e) {
       System.err.printf("%s failed at size %d: %s%n", row.name(), size, e);

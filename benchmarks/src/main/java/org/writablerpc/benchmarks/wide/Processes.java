@@ -37,22 +37,22 @@ final class Processes {
   /** Prints the plain call's nanoseconds, for {@link #onNio}. */
   public static void main(String[] args) {
     Meter meter = Meter.valueOf(args[0]);
-    int size = Integer.parseInt(args[1]);
+    Demand demand = Demand.valueOf(args[1]);
     // The other rows run in a JVM that earlier rows have warmed.
-    meter.measure(Features.PLAIN, size);
-    System.out.println(meter.measure(Features.PLAIN, size).nanos());
+    demand.nanos(meter, Features.PLAIN);
+    System.out.println(demand.nanos(meter, Features.PLAIN));
   }
 
   /** Times the plain call in a JVM like this one, but where Netty may not load epoll. */
-  static double onNio(Meter meter, int size) {
+  static double onNio(Meter meter, Demand demand) {
     List<String> words = new ArrayList<>(ManagementFactory.getRuntimeMXBean().getInputArguments());
     words.addAll(List.of(
         "-Dio.netty.transport.noNative=true", "-cp", System.getProperty("java.class.path")));
-    words.addAll(List.of(Processes.class.getName(), meter.name(), String.valueOf(size)));
+    words.addAll(List.of(Processes.class.getName(), meter.name(), demand.name()));
     try {
       return Double.parseDouble(java(words, ""));
     } catch (IOException | InterruptedException e) {
-      System.err.printf("NIO failed at size %d: %s%n", size, e);
+      System.err.printf("NIO failed for %s: %s%n", demand.label, e);
       return Double.NaN;
     }
   }

@@ -4,7 +4,8 @@ import java.io.IOException;
 import java.net.SocketAddress;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import org.writablerpc.client.RpcClient;
 import org.writablerpc.server.RpcServer;
 
@@ -13,7 +14,7 @@ final class Rig implements AutoCloseable {
   final RpcServer.Builder server = RpcServer.builder();
   final RpcClient.Builder client = RpcClient.builder();
   int servers = 1;
-  Executor caller = Runnable::run;
+  ExecutorService callers = Executors.newCachedThreadPool();
 
   private final Deque<Runnable> closers = new ArrayDeque<>();
 
@@ -42,6 +43,7 @@ final class Rig implements AutoCloseable {
 
   @Override
   public void close() {
+    callers.shutdown();
     closers.forEach(Runnable::run);
   }
 }

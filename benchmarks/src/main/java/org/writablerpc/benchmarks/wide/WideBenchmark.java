@@ -1,9 +1,11 @@
 package org.writablerpc.benchmarks.wide;
 
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.IntToDoubleFunction;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.writablerpc.benchmarks.wide.Meter.Cost;
@@ -14,7 +16,7 @@ public final class WideBenchmark {
       Usage: benchmarks/run wide [--rows REGEX] [--short]
         --rows   only the rows whose name has a match, such as 'TLS|^Stream'
         --short  one cold call for each figure, up to 1 MiB or 10,000 elements: a check, not a measure""";
-  private static final int SMALL = 16;
+  private static final int SMALL = Demand.SMALL.size;
   private static final int MIB = 1 << 20;
   private static final List<Integer> BYTES = List.of(1 << 10, 32 << 10, MIB, 8 * MIB, 60 * MIB);
   private static final List<Integer> ELEMENTS = List.of(10, 1000, 10_000, 100_000, 1_000_000);
@@ -61,16 +63,17 @@ public final class WideBenchmark {
   private void features() {
     List<Row> rows = chosen(Features.ROWS, Features.ON_VIRTUAL_THREADS);
     boolean nio = filter.matcher("NIO").find();
-    heading("Feature", List.of("16 bytes, µs", "1 MiB, µs"));
+    List<Demand> demands = List.of(Demand.values());
+    heading("Feature", demands.stream().map(demand -> demand.label + ", µs").toList());
     if (nio || !rows.isEmpty() || !chosen(List.of(Features.PLAIN)).isEmpty()) {
       // Else the first rows would run code that was compiled for them alone.
-      rows.forEach(row -> meter.measure(row, SMALL));
-      double small = nanos(Features.PLAIN, SMALL);
-      double large = nanos(Features.PLAIN, MIB);
-      print(Features.PLAIN.name(), Stream.of(figure(small / 1e3), figure(large / 1e3)));
-      rows.forEach(row -> beside(small, large, row.name(), size -> nanos(row, size)));
+      rows.forEach(row -> Demand.CROWD.nanos(meter, row));
+      Map<Demand, Double> plain = new EnumMap<>(Demand.class);
+      demands.forEach(demand -> plain.put(demand, demand.nanos(meter, Features.PLAIN)));
+      print(Features.PLAIN.name(), plain.values().stream().map(nanos -> figure(nanos / 1e3)));
+      rows.forEach(row -> beside(plain, row.name(), demand -> demand.nanos(meter, row)));
       if (nio) {
-        beside(small, large, "NIO", size -> Processes.onNio(meter, size));
+        beside(plain, "NIO", demand -> Processes.onNio(meter, demand));
       }
     }
     heading("Command", List.of("Small, ms", "1 MiB of JSON, ms"));
@@ -86,11 +89,11 @@ public final class WideBenchmark {
     return meter.measure(row, size).nanos();
   }
 
-  private void beside(double small, double large, String name, IntToDoubleFunction timer) {
-    print(name, Stream.of(SMALL, MIB).map(size -> {
-      double nanos = timer.applyAsDouble(size);
+  private void beside(Map<Demand, Double> plain, String name, ToDoubleFunction<Demand> timer) {
+    print(name, Stream.of(Demand.values()).map(demand -> {
+      double nanos = timer.applyAsDouble(demand);
       return "%s (%s×)"
-          .formatted(figure(nanos / 1e3), figure(nanos / (size == SMALL ? small : large)));
+          .formatted(figure(nanos / 1e3), figure(nanos / plain.getOrDefault(demand, Double.NaN)));
     }));
   }
 
