@@ -23,26 +23,38 @@ final class ExceptionBuilder {
     void fill(Throwable blank) throws IOException;
   }
 
+  /** Holds only the JDK's objects, so that a JDK class does not keep this library loaded. */
+  private static final ClassValue<List<Constructor<?>>> CONSTRUCTORS = new ClassValue<>() {
+    @Override
+    protected List<Constructor<?>> computeValue(Class<?> type) {
+      return Modifier.isAbstract(type.getModifiers()) ? List.of() : constructorsOf(type);
+    }
+  };
+
   private ExceptionBuilder() {}
 
   /** Returns null if no way of building the class gives that message. */
   static @Nullable Throwable build(Class<?> type, @Nullable String message, Filler filler)
       throws IOException {
-    if (Modifier.isAbstract(type.getModifiers())) {
-      return null;
-    }
-    List<Constructor<?>> constructors = new ArrayList<>(List.of(type.getDeclaredConstructors()));
-    constructors.removeIf(constructor -> !constructor.trySetAccessible());
-    constructors.sort(Comparator.<Constructor<?>>comparingInt(Constructor::getParameterCount)
-        .thenComparing(Constructor::toString));
-    for (Constructor<?> constructor : constructors) {
+    for (Constructor<?> constructor : CONSTRUCTORS.get(type)) {
       Throwable exception = attempt(constructor, message, filler);
       if (exception != null) {
         return exception;
       }
     }
+    return null;
+  }
+
+  private static List<Constructor<?>> constructorsOf(Class<?> type) {
+    List<Constructor<?>> constructors = new ArrayList<>(List.of(type.getDeclaredConstructors()));
+    constructors.removeIf(constructor -> !constructor.trySetAccessible());
+    constructors.sort(Comparator.<Constructor<?>>comparingInt(Constructor::getParameterCount)
+        .thenComparing(Constructor::toString));
     Constructor<?> bare = bareConstructor(type);
-    return bare == null ? null : attempt(bare, message, filler);
+    if (bare != null) {
+      constructors.add(bare);
+    }
+    return constructors;
   }
 
   private static @Nullable Throwable attempt(
