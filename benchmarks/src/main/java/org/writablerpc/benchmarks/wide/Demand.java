@@ -27,9 +27,12 @@ enum Demand {
 
   /** The time of one call; for a crowd, the time between two replies. */
   double nanos(Meter meter, Row row) {
-    return this == CROWD
-        ? meter.measure(inCrowd(row), size).nanos() / (CALLERS * CALLS_EACH)
-        : meter.measure(row, size).nanos();
+    if (this != CROWD) {
+      return meter.measure(row, size).nanos();
+    }
+    // A crowd starves the compiler, which then only seems to have finished.
+    meter.measure(row, size);
+    return meter.measure(inCrowd(row), size).nanos() / (CALLERS * CALLS_EACH);
   }
 
   private static Row inCrowd(Row row) {
