@@ -35,7 +35,7 @@ abstract class HadoopFraming implements Dialect {
 
   /** A frame that begins with these parts. Its length and its id are filled in when it is sealed. */
   static ByteSink begin(int capacity, byte[] header, byte[] rest) {
-    ByteSink frame = new ByteSink(capacity, FrameArrays::take);
+    ByteSink frame = FrameArrays.newSink(capacity);
     try {
       frame.writeInt(0);
       frame.write(header);

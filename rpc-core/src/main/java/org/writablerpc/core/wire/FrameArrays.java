@@ -4,6 +4,7 @@ import java.lang.ref.WeakReference;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.stream.Stream;
+import org.writablerpc.io.codec.ByteSink;
 
 /**
  * Reuses the arrays of large frames, since a fresh one costs more to clear and to bring into the
@@ -26,6 +27,11 @@ public final class FrameArrays {
       .toList();
 
   private FrameArrays() {}
+
+  /** A sink that grows through spare arrays. */
+  public static ByteSink newSink(int capacity) {
+    return new ByteSink(capacity, FrameArrays::take, FrameArrays::giveBack);
+  }
 
   /** An array of at least this length, with any content. */
   public static byte[] take(int length) {

@@ -13,7 +13,7 @@ public final class FrameWriter {
   private final ByteSink sink;
 
   public FrameWriter(FrameType type, int capacity) {
-    sink = new ByteSink(Math.max(capacity, FrameType.PREFIX_BYTES), FrameArrays::take);
+    sink = FrameArrays.newSink(Math.max(capacity, FrameType.PREFIX_BYTES));
     sink.array()[reserve(FrameType.PREFIX_BYTES) + FrameType.TYPE_OFFSET] = type.code();
   }
 

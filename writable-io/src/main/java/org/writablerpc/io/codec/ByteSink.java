@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 
 /** A growable byte array to write into. It takes no locks, so one thread owns it at a time. */
@@ -14,6 +15,7 @@ public final class ByteSink extends OutputStream implements DataOutput {
   public static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 8;
 
   private final IntFunction<byte[]> allocator;
+  private final Consumer<byte[]> outgrown;
   private byte[] bytes;
   private int size;
   private int limit = MAX_ARRAY_LENGTH;
@@ -22,15 +24,20 @@ public final class ByteSink extends OutputStream implements DataOutput {
   private int end;
 
   public ByteSink(int capacity) {
-    this(capacity, byte[]::new);
+    this(capacity, byte[]::new, array -> {});
   }
 
-  /** A sink whose arrays come from a function, which may return longer or used ones. */
-  public ByteSink(int capacity, IntFunction<byte[]> allocator) {
+  /**
+   * A sink whose arrays come from a function, which may return longer or used ones.
+   *
+   * @param outgrown takes each array that has been replaced by a larger one
+   */
+  public ByteSink(int capacity, IntFunction<byte[]> allocator, Consumer<byte[]> outgrown) {
     if (capacity < 0) {
       throw new IllegalArgumentException("Capacity " + capacity + " is negative");
     }
     this.allocator = allocator;
+    this.outgrown = outgrown;
     bytes = allocator.apply(capacity);
     end = bytes.length;
   }
@@ -112,9 +119,11 @@ public final class ByteSink extends OutputStream implements DataOutput {
     // The slack lets a few small fields follow one large one without doubling its array.
     long capacity = Math.max(2L * bytes.length, needed + needed / 128 + 64);
     byte[] larger = allocator.apply((int) Math.min(capacity, limit));
-    System.arraycopy(bytes, 0, larger, 0, size);
+    byte[] smaller = bytes;
+    System.arraycopy(smaller, 0, larger, 0, size);
     bytes = larger;
     end = Math.min(limit, larger.length);
+    outgrown.accept(smaller);
   }
 
   @Override
