@@ -10,10 +10,8 @@ import static org.writablerpc.testing.Failures.assertMentions;
 
 import java.io.IOException;
 import java.net.ServerSocket;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -146,25 +144,6 @@ class BadBytesTest extends DeskFixture {
     clerk.arrival("whole");
   }
 
-  private static byte[] corrupt(byte[] sound, long seed) {
-    Random random = new Random(seed * 0x9E3779B97F4A7C15L);
-    byte[] bytes = sound.clone();
-    for (int changes = 1 + random.nextInt(3); changes > 0 && bytes.length > 0; changes--) {
-      int at = random.nextInt(bytes.length);
-      switch (random.nextInt(5)) {
-        case 0 -> bytes[at] = (byte) (bytes[at] ^ (1 << random.nextInt(8)));
-        case 1 -> bytes[at] = (byte) random.nextInt();
-        case 2 -> bytes[at] = new byte[] {0, 1, 0x7f, -0x80, -1}[random.nextInt(5)];
-        case 3 -> bytes = Arrays.copyOf(bytes, at);
-        default ->
-          bytes = Frames.join(
-              Arrays.copyOf(bytes, at),
-              Arrays.copyOfRange(bytes, random.nextInt(bytes.length), bytes.length));
-      }
-    }
-    return bytes;
-  }
-
   @Test
   void serverSurvivesSeededCorruption() throws IOException {
     clerk.answerAll();
@@ -181,7 +160,7 @@ class BadBytesTest extends DeskFixture {
         for (int seed = first; seed < first + 5; seed++) {
           int logged = log.text().length();
           try (RawPeer peer = RawPeer.connect(server.address())) {
-            peer.send(corrupt(sound, seed));
+            peer.send(Frames.corrupt(sound, seed));
             peer.finish();
             peer.readToEnd();
           }
@@ -213,7 +192,7 @@ class BadBytesTest extends DeskFixture {
             Frames.signal(Frames.PING, 0),
             Frames.frame(Frames.FAILURE, server.next().id(), reason, NONE));
         clock.advance(ofMillis(10)); // After several brief connections the client would rest.
-        server.send(corrupt(sound, seed));
+        server.send(Frames.corrupt(sound, seed));
         server.finish();
         server.readToEnd();
       }

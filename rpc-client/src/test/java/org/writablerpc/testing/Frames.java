@@ -6,7 +6,9 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import org.writablerpc.io.ObjectWritable;
 
 /** Frames spelt out by hand, so that a test can send what the library never would. */
@@ -20,6 +22,8 @@ public final class Frames {
   public static final int PONG = 7;
   public static final int CLOSING = 8;
   public static final int CLOSING_SEEN = 9;
+  public static final int ITEMS = 11;
+  public static final int CREDIT = 12;
   public static final int PREFIX_BYTES = 9;
 
   private Frames() {}
@@ -64,6 +68,26 @@ public final class Frames {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** A copy with a few bytes changed, lost or repeated. */
+  public static byte[] corrupt(byte[] sound, long seed) {
+    Random random = new Random(seed * 0x9E3779B97F4A7C15L);
+    byte[] bytes = sound.clone();
+    for (int changes = 1 + random.nextInt(3); changes > 0 && bytes.length > 0; changes--) {
+      int at = random.nextInt(bytes.length);
+      switch (random.nextInt(5)) {
+        case 0 -> bytes[at] = (byte) (bytes[at] ^ (1 << random.nextInt(8)));
+        case 1 -> bytes[at] = (byte) random.nextInt();
+        case 2 -> bytes[at] = new byte[] {0, 1, 0x7f, -0x80, -1}[random.nextInt(5)];
+        case 3 -> bytes = Arrays.copyOf(bytes, at);
+        default ->
+          bytes = join(
+              Arrays.copyOf(bytes, at),
+              Arrays.copyOfRange(bytes, random.nextInt(bytes.length), bytes.length));
+      }
+    }
+    return bytes;
   }
 
   public static byte[] join(byte[]... parts) {
