@@ -10,10 +10,13 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.recipes.cache.ChildData;
 import org.apache.curator.framework.recipes.cache.CuratorCache;
 import org.apache.curator.framework.recipes.cache.CuratorCacheListener;
+import org.apache.curator.framework.state.ConnectionState;
+import org.apache.curator.framework.state.ConnectionStateListener;
 import org.apache.curator.utils.ZKPaths;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -23,8 +26,8 @@ import org.slf4j.LoggerFactory;
  * Reports the children of a path to one client. Thread-safe.
  *
  * <p>After an outage ZooKeeper expires all the old sessions at once, and live servers vanish until
- * they have listed themselves again. So a list that becomes empty is believed only once it has
- * stayed so for a session timeout.
+ * they have listed themselves again. So two things are believed only once they have lasted for a
+ * session timeout: a removal soon after an outage, and an empty list.
  */
 final class Watch implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(ZooKeeperDirectory.class);
@@ -33,9 +36,13 @@ final class Watch implements AutoCloseable {
   private final String path;
   private final Consumer<Collection<? extends SocketAddress>> listener;
   private final CuratorCache cache;
+  private final ConnectionStateListener outages = (client, state) -> onConnection(state);
 
   // Guarded by this.
   private final Map<String, InetSocketAddress> byNode = new LinkedHashMap<>();
+  private final Map<String, InetSocketAddress> doubtfullyGone = new LinkedHashMap<>();
+  private boolean away;
+  private long doubtfulUntil = System.nanoTime();
   private boolean reporting;
   private long changes;
 
@@ -56,8 +63,17 @@ final class Watch implements AutoCloseable {
             .forAll((type, before, after) -> onChange(before, after))
             .forInitialized(this::onLoaded)
             .build());
+    curator.getConnectionStateListenable().addListener(outages);
     cache.start();
     return this;
+  }
+
+  private synchronized void onConnection(ConnectionState state) {
+    if (away && state.isConnected()) {
+      // The old sessions expire one timeout after ZooKeeper is back.
+      doubtfulUntil = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(2L * sessionMillis());
+    }
+    away = !state.isConnected();
   }
 
   private synchronized void onLoaded() {
@@ -70,21 +86,50 @@ final class Watch implements AutoCloseable {
     if (node.equals(path) || !ZKPaths.getPathAndNode(node).getPath().equals(path)) {
       return;
     }
-    byNode.remove(node);
+    InetSocketAddress was = byNode.remove(node);
+    doubtfullyGone.remove(node);
     if (after != null) {
       Entries.read(Objects.requireNonNullElse(after.getData(), new byte[0]))
           .ifPresentOrElse(
               address -> byNode.put(node, address),
               () -> LOG.warn("Ignoring {} in ZooKeeper, which does not hold host:port", node));
+    } else if (was != null && (away || System.nanoTime() - doubtfulUntil < 0)) {
+      doubtfullyGone.put(node, was);
+      afterSessionTimeout(() -> believeGone(node, was));
     }
+    reportChange();
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A node that came back and went again has its own timer.
+  private synchronized void believeGone(String node, InetSocketAddress was) {
+    if (doubtfullyGone.get(node) == was) {
+      doubtfullyGone.remove(node);
+      reportChange();
+    }
+  }
+
+  private void reportChange() {
     long change = ++changes;
-    if (byNode.isEmpty()) {
-      int sessionMillis = curator.getZookeeperClient().getLastNegotiatedSessionTimeoutMs();
-      CompletableFuture.delayedExecutor(sessionMillis, TimeUnit.MILLISECONDS, Runnable::run)
-          .execute(() -> reportIfStill(change));
+    if (addresses().isEmpty()) {
+      afterSessionTimeout(() -> reportIfStill(change));
     } else {
       report();
     }
+  }
+
+  private void afterSessionTimeout(Runnable task) {
+    CompletableFuture.delayedExecutor(sessionMillis(), TimeUnit.MILLISECONDS, Runnable::run)
+        .execute(task);
+  }
+
+  private int sessionMillis() {
+    return curator.getZookeeperClient().getLastNegotiatedSessionTimeoutMs();
+  }
+
+  private List<InetSocketAddress> addresses() {
+    return Stream.concat(byNode.values().stream(), doubtfullyGone.values().stream())
+        .distinct()
+        .toList();
   }
 
   private synchronized void reportIfStill(long change) {
@@ -95,12 +140,13 @@ final class Watch implements AutoCloseable {
 
   private void report() {
     if (reporting) {
-      listener.accept(List.copyOf(byNode.values()));
+      listener.accept(addresses());
     }
   }
 
   @Override
   public void close() {
+    curator.getConnectionStateListenable().removeListener(outages);
     cache.close();
     synchronized (this) {
       reporting = false;

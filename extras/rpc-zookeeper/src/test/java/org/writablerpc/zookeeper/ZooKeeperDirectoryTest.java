@@ -141,6 +141,50 @@ class ZooKeeperDirectoryTest {
   }
 
   @Test
+  void aServerThatVanishesJustAfterAnOutageStaysListed() throws Exception {
+    CuratorFramework curator = curator();
+    put(curator, "first", "one:1");
+    put(curator, "second", "two:2");
+    BlockingQueue<List<String>> reports = watch(curator);
+    assertEquals(List.of("one 1", "two 2"), reports.take());
+    restartZooKeeperUnder(curator);
+
+    curator.delete().forPath(PATH + "/first");
+    put(curator, "third", "three:3");
+
+    List<String> report;
+    do {
+      report = reports.take();
+      assertTrue(report.contains("one 1"), report.toString());
+    } while (!report.contains("three 3"));
+  }
+
+  @Test
+  void aServerThatStaysAwayAfterAnOutageDoesNot() throws Exception {
+    CuratorFramework curator = ensemble.curator(SHORT_MILLIS);
+    put(curator, "first", "one:1");
+    put(curator, "second", "two:2");
+    BlockingQueue<List<String>> reports = watch(curator);
+    assertEquals(List.of("one 1", "two 2"), reports.take());
+    restartZooKeeperUnder(curator);
+
+    curator().delete().forPath(PATH + "/first");
+
+    eventually(() -> reports.take().equals(List.of("two 2")));
+  }
+
+  private void restartZooKeeperUnder(CuratorFramework curator) throws Exception {
+    CompletableFuture<Void> back = new CompletableFuture<>();
+    curator.getConnectionStateListenable().addListener((client, state) -> {
+      if (state == ConnectionState.RECONNECTED) {
+        back.complete(null);
+      }
+    });
+    ensemble.zooKeeper.restart();
+    back.get();
+  }
+
+  @Test
   void aListThatStaysEmptyIs() throws Exception {
     CuratorFramework curator = curator();
     put(curator, "first", "one:1");
