@@ -89,6 +89,12 @@ final class Identity {
     }
   }
 
+  /** Why a caller that was let in no longer is. Null until then. */
+  @Nullable
+  Failure withdrawal() {
+    return withdrawal;
+  }
+
   void close() {
     endCheck();
     withdrawal = Failure.neverRan(Status.UNAVAILABLE, "the connection has closed");

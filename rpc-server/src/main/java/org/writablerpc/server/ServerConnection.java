@@ -243,7 +243,7 @@ final class ServerConnection implements Link.Listener {
       ServerCall call = router().newCall(id, payload, fields);
       charged = 0;
       calls.add(id, call);
-      if (state == State.REFUSING) {
+      if (state == State.REFUSING && identity.withdrawal() == null) {
         call.deny(Failure.neverRan(Status.UNAVAILABLE, "the server is closing"));
       } else {
         identity.admit(call);
@@ -350,6 +350,10 @@ final class ServerConnection implements Link.Listener {
 
   private void finishIfDrained() {
     if ((state == State.CLOSING_SEEN || state == State.REFUSING) && calls.isEmpty()) {
+      Failure withdrawal = identity.withdrawal();
+      if (state == State.REFUSING && withdrawal != null) {
+        dialect().turnAway(withdrawal); // Else its next call would see only the close.
+      }
       link().finish();
     }
   }

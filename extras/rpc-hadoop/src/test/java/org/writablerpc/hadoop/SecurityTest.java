@@ -238,13 +238,27 @@ class SecurityTest {
     depot.nothing();
     secrets.revoke("job_1");
 
-    IOException refusal = assertThrows(IOException.class, () -> {
-      for (int i = 0; i < 120; i++) {
-        depot.nothing();
-        Thread.sleep(50);
-      }
-    });
+    IOException refusal = assertThrows(IOException.class, () -> callForSixSeconds(depot));
     assertEquals(Status.UNAUTHENTICATED, ((RpcException) refusal.getCause()).status());
+  }
+
+  @Test
+  void hadoopsClientHearsThatItsTokenWasRevoked() throws IOException {
+    assumeThatTheClientCanReportARefusal(Pairing.HADOOP_TO_US);
+    Depot depot = guarded(Pairing.HADOOP_TO_US, secrets.issue("job_1"));
+    depot.nothing();
+    secrets.revoke("job_1");
+
+    RemoteException refusal = assertThrows(RemoteException.class, () -> callForSixSeconds(depot));
+    assertEquals(AccessControlException.class.getName(), refusal.getClassName());
+    assertMentions(refusal, "does not accept the token");
+  }
+
+  private static void callForSixSeconds(Depot depot) throws Exception {
+    for (int i = 0; i < 120; i++) {
+      depot.nothing();
+      Thread.sleep(50);
+    }
   }
 
   @ParameterizedTest

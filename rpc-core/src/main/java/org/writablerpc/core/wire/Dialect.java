@@ -25,7 +25,7 @@ public interface Dialect extends Framing {
 
   /** The server's side. */
   interface Server extends Dialect {
-    /** Tells the client why it is not welcome. */
+    /** Tells the client why it is not welcome: in the handshake or, if the wire has no CLOSING, later. */
     void turnAway(Failure failure);
 
     /** The protocol that the client opened the connection for; empty if the wire does not say. */
