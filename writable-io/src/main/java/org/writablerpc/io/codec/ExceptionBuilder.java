@@ -104,6 +104,9 @@ final class ExceptionBuilder {
               type,
               Throwable.class.getConstructor(String.class));
     } catch (ReflectiveOperationException unavailable) {
+      if (unavailable.getCause() instanceof VirtualMachineError passing) {
+        throw passing; // The answer is kept, so it must not depend on one thread's stack.
+      }
       return null;
     }
   }
