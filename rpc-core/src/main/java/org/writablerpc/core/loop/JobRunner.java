@@ -142,7 +142,11 @@ final class JobRunner {
 
   private void runHeld() {
     for (Runnable result; (result = held.poll()) != null; ) {
-      loop.execute(result);
+      try {
+        result.run();
+      } catch (Throwable t) {
+        log.error("A job's result let an exception escape", t);
+      }
     }
   }
 

@@ -11,7 +11,7 @@ package org.writablerpc.core.loop;
 final class StackRoom {
   private static final long NOBODY = -1;
 
-  /** With eight live numbers each, some 32 KiB once compiled. */
+  /** With eight live numbers each, some 25 KiB once compiled. */
   private static final int FRAMES = 320;
 
   /** Some three times what a plain round of I/O takes, and enough to start a thread. */

@@ -6,7 +6,7 @@ package org.writablerpc.core.loop;
  * <p>A yield to a busy thread costs a whole time slice, while a sleeper is woken at once. Long
  * yields fill a leaky bucket, and a full bucket starts a pause that doubles while the trouble
  * lasts. One long yield cannot fill it, however many threads shared it, as in a collector's pause.
- * The bucket is still full when a pause ends, so it costs one slice to learn that nothing changed.
+ * But it is still full just after a pause, so it costs one slice to learn that nothing changed.
  */
 final class YieldGuard {
   private static final long LONG_YIELD_NANOS = 1_000_000;
