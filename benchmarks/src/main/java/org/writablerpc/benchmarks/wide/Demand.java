@@ -3,6 +3,7 @@ package org.writablerpc.benchmarks.wide;
 import java.util.Collections;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
+import java.util.stream.DoubleStream;
 import org.writablerpc.benchmarks.wide.Row.Call;
 
 /** A column of the table of features: how much is asked of each. */
@@ -16,6 +17,7 @@ enum Demand {
 
   private static final int CALLERS = 64;
   private static final int CALLS_EACH = 250;
+  private static final int CROWD_TRIES = 3;
 
   final String label;
   final int size;
@@ -32,7 +34,13 @@ enum Demand {
     }
     // A crowd starves the compiler, which then only seems to have finished.
     meter.measure(row, size);
-    return meter.measure(inCrowd(row), size).nanos() / (CALLERS * CALLS_EACH);
+    double[] tries = DoubleStream.generate(
+            () -> meter.measure(inCrowd(row), size).nanos())
+        .limit(meter == Meter.FULL ? CROWD_TRIES : 1)
+        .sorted()
+        .toArray();
+    boolean failed = Double.isNaN(tries[tries.length - 1]);
+    return failed ? Double.NaN : tries[tries.length / 2] / (CALLERS * CALLS_EACH);
   }
 
   private static Row inCrowd(Row row) {
