@@ -99,15 +99,18 @@ class LoopTest {
     CountDownLatch queued = new CountDownLatch(1);
     CountDownLatch start = new CountDownLatch(1);
     CountDownLatch delivered = new CountDownLatch(1);
-    CompletableFuture<Void> testOver = new CompletableFuture<>();
+    CompletableFuture<Runnable> testOver = new CompletableFuture<>();
     Lane lane = new Lane();
     Habit blocking = new Habit();
     blocking.overstayed();
     try {
       crowded.execute(() -> {
-        crowded.submit(new Queued(lane, blocking, () -> await(start), null));
-        crowded.submit(new Queued(lane, blocking, () -> {}, delivered::countDown));
-        crowded.submit(new Queued(lane, blocking, testOver::join, null));
+        crowded.submit(new TestJob(blocking, lane, () -> {
+          await(start);
+          return null;
+        }));
+        crowded.submit(new TestJob(blocking, lane, () -> delivered::countDown));
+        crowded.submit(new TestJob(blocking, lane, testOver::join));
         crowded.schedule(queued::countDown, 4 * Watchdog.TICK_NANOS);
       });
       await(queued);
@@ -121,14 +124,6 @@ class LoopTest {
     } finally {
       testOver.complete(null);
       oneWorker.close().get(LIMIT_SECONDS, TimeUnit.SECONDS);
-    }
-  }
-
-  private record Queued(Lane lane, Habit habit, Runnable code, Runnable result) implements Job {
-    @Override
-    public Runnable work(long now) {
-      code.run();
-      return result;
     }
   }
 
