@@ -4,7 +4,6 @@ import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.util.Collection;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -110,7 +109,7 @@ final class Watch implements AutoCloseable {
 
   private void reportChange() {
     long change = ++changes;
-    if (addresses().isEmpty()) {
+    if (byNode.isEmpty() && doubtfullyGone.isEmpty()) {
       afterSessionTimeout(() -> reportIfStill(change));
     } else {
       report();
@@ -126,12 +125,6 @@ final class Watch implements AutoCloseable {
     return curator.getZookeeperClient().getLastNegotiatedSessionTimeoutMs();
   }
 
-  private List<InetSocketAddress> addresses() {
-    return Stream.concat(byNode.values().stream(), doubtfullyGone.values().stream())
-        .distinct()
-        .toList();
-  }
-
   private synchronized void reportIfStill(long change) {
     if (changes == change) {
       report();
@@ -140,7 +133,9 @@ final class Watch implements AutoCloseable {
 
   private void report() {
     if (reporting) {
-      listener.accept(addresses());
+      listener.accept(Stream.concat(byNode.values().stream(), doubtfullyGone.values().stream())
+          .distinct()
+          .toList());
     }
   }
 
