@@ -15,7 +15,7 @@ public final class WideBenchmark {
   private static final String USAGE = """
       Usage: benchmarks/run wide [--rows REGEX] [--short]
         --rows   only the rows whose name has a match, such as 'TLS|^Stream'
-        --short  one cold call for each figure, up to 1 MiB or 10,000 elements: a check, not a measure""";
+        --short  one cold round for each figure, up to 1 MiB or 10,000 elements: a check, not a measure""";
   private static final int SMALL = Demand.SMALL.size;
   private static final int MIB = 1 << 20;
   private static final List<Integer> BYTES = List.of(1 << 10, 32 << 10, MIB, 8 * MIB, 60 * MIB);

@@ -74,8 +74,7 @@ final class StackRoom {
       return a;
     }
     long below = descend(frames - 1, a + 1, b + 1, c + 1, d + 1, e + 1, f + 1, g + 1, h + 1);
-    // Never negative. The compiler cannot know that, so it stores the numbers and need not load
-    // them.
+    // Never negative, which the compiler cannot know: it stores the numbers, and never loads them.
     return below >= 0 ? below : a + b + c + d + e + f + g + h;
   }
 }

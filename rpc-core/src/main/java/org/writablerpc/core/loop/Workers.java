@@ -96,8 +96,8 @@ final class Workers {
 
   private void serve() {
     if (isBackedUp()) {
-      YieldGuard
-          .yieldIfAllowed(); // If the work is brief, the busy threads do it with no more help.
+      // If the work is brief, the busy threads do it with no more help.
+      YieldGuard.yieldIfAllowed();
     }
     Census.Worker worker = census.enter();
     try {
