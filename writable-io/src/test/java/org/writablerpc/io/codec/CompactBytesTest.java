@@ -52,6 +52,19 @@ class CompactBytesTest {
   }
 
   @Test
+  void aWideStringOfAnyLengthIsBigEndianAndKeepsUnpairedSurrogates() throws IOException {
+    for (int pairs = 1; pairs <= 200; pairs++) {
+      ByteSink header = new ByteSink(VarInts.MAX_SIZE);
+      VarInts.write(header, 4L * pairs + 1);
+      String units = "20ac d801".repeat(pairs);
+      assertBytes(
+          "09" + HexFormat.of().formatHex(header.toByteArray()) + units + "00",
+          String.class,
+          "€\ud801".repeat(pairs));
+    }
+  }
+
+  @Test
   void twoLongsTakeNineteenBytes() throws IOException {
     byte[] body =
         ObjectWritable.writeCompact(new Object[] {2L, 3L}, List.of(long.class, long.class), null);

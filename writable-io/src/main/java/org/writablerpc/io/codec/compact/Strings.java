@@ -2,6 +2,7 @@ package org.writablerpc.io.codec.compact;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import org.writablerpc.io.codec.BigEndian;
 import org.writablerpc.io.codec.ByteSink;
 import org.writablerpc.io.codec.ByteSource;
 import org.writablerpc.io.codec.Latin1;
@@ -10,13 +11,16 @@ import org.writablerpc.io.codec.RecentNames;
 import org.writablerpc.io.codec.VarInts;
 
 /**
- * Strings as the JVM holds them: Latin-1 if every char fits a byte, else UTF-16. Both are bulk
- * copies, and both keep every char, which UTF-8 does not do for an unpaired surrogate.
+ * Strings as the JVM holds them: Latin-1 if every char fits a byte, else UTF-16. Both keep every
+ * char, which UTF-8 does not do for an unpaired surrogate.
  *
  * <p>The header is twice the number of chars, plus one for UTF-16.
  */
 public final class Strings {
   private static final int STRING_OVERHEAD = 40;
+
+  /** A bulk copy that swaps bytes takes as long to start as a loop over this many chars. */
+  private static final int LEAST_BULK_CHARS = 128;
 
   private Strings() {}
 
@@ -28,8 +32,18 @@ public final class Strings {
       Latin1.put(out.array(), offset, text);
     } else {
       VarInts.write(out, 2L * length + 1);
-      int offset = out.reserve(2L * length);
-      ByteBuffer.wrap(out.array(), offset, 2 * length).asCharBuffer().put(text.toCharArray());
+      writeUtf16(out, text);
+    }
+  }
+
+  private static void writeUtf16(ByteSink out, String text) throws IOException {
+    if (text.length() < LEAST_BULK_CHARS) {
+      out.writeChars(text);
+    } else {
+      int offset = out.reserve(2L * text.length());
+      ByteBuffer.wrap(out.array(), offset, 2 * text.length())
+          .asCharBuffer()
+          .put(text.toCharArray());
     }
   }
 
@@ -55,7 +69,13 @@ public final class Strings {
 
   private static String utf16(byte[] bytes, int offset, int size) {
     char[] chars = new char[size / 2];
-    ByteBuffer.wrap(bytes, offset, size).asCharBuffer().get(chars);
+    if (chars.length < LEAST_BULK_CHARS) {
+      for (int i = 0; i < chars.length; i++) {
+        chars[i] = (char) BigEndian.getShort(bytes, offset + 2 * i);
+      }
+    } else {
+      ByteBuffer.wrap(bytes, offset, size).asCharBuffer().get(chars);
+    }
     return new String(chars);
   }
 
