@@ -230,8 +230,11 @@ class ValuesTest {
         MonthDay.of(2, 29),
         DayOfWeek.MONDAY,
         OptionalInt.of(1),
+        OptionalInt.empty(),
+        OptionalLong.of(0),
         OptionalLong.empty(),
         OptionalDouble.of(0.5),
+        OptionalDouble.empty(),
         Optional.of(Optional.empty()))) {
       assertEquals(value, send(value.getClass(), value));
       assertEquals(value, send(Object.class, value));

@@ -154,27 +154,34 @@ final class BuiltInAdapters {
       case "java.util.OptionalInt" ->
         optional(
             OptionalInt.class,
-            value -> value.stream().boxed().findAny(),
-            value ->
-                value.stream().mapToInt(number -> part(Integer.class, number)).findAny());
+            OptionalInt.empty(),
+            Integer.class,
+            OptionalInt::getAsInt,
+            OptionalInt::of);
       case "java.util.OptionalLong" ->
         optional(
             OptionalLong.class,
-            value -> value.stream().boxed().findAny(),
-            value ->
-                value.stream().mapToLong(number -> part(Long.class, number)).findAny());
+            OptionalLong.empty(),
+            Long.class,
+            OptionalLong::getAsLong,
+            OptionalLong::of);
       case "java.util.OptionalDouble" ->
         optional(
             OptionalDouble.class,
-            value -> value.stream().boxed().findAny(),
-            value ->
-                value.stream().mapToDouble(number -> part(Double.class, number)).findAny());
+            OptionalDouble.empty(),
+            Double.class,
+            OptionalDouble::getAsDouble,
+            OptionalDouble::of);
       default -> null;
     };
   }
 
-  private static <T> Adapter<T, ?> optional(
-      Class<T> type, Function<T, Optional<?>> to, Function<Optional<?>, T> from) {
+  private static <T, N> Adapter<T, ?> optional(
+      Class<T> type, T empty, Class<N> box, Function<T, N> get, Function<N, T> of) {
+    Function<T, Optional<?>> to =
+        value -> value.equals(empty) ? Optional.empty() : Optional.of(get.apply(value));
+    Function<Optional<?>, T> from =
+        value -> value.isEmpty() ? empty : of.apply(part(box, value.get()));
     return new Adapter<>(type, Optional.class, to, from::apply);
   }
 

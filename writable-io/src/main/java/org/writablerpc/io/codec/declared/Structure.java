@@ -16,11 +16,13 @@ import org.writablerpc.io.codec.ClassNames;
 /**
  * The state of a record or a plain class, open to reflection. Inspecting runs none of its code.
  *
+ * @param isRecord kept here, since asking the class is a native call
  * @param constructor the canonical one of a record, else the one without arguments
  * @param fields a record's in the order of its components; else a superclass's first
  * @param accessors those of a record, whose fields are not open; else empty
  */
-public record Structure(Constructor<?> constructor, List<Field> fields, List<Method> accessors) {
+public record Structure(
+    boolean isRecord, Constructor<?> constructor, List<Field> fields, List<Method> accessors) {
   private static final String ADVICE =
       "; make it a record, implement Writable, or use Configuration.adapt";
 
@@ -59,7 +61,7 @@ public record Structure(Constructor<?> constructor, List<Field> fields, List<Met
       fields.add(type.getDeclaredField(components[i].getName()));
       accessors.add(components[i].getAccessor());
     }
-    return new Structure(type.getDeclaredConstructor(parameters), fields, accessors);
+    return new Structure(true, type.getDeclaredConstructor(parameters), fields, accessors);
   }
 
   private static Structure ofPlainClass(Class<?> type) throws Unsendable, NoSuchMethodException {
@@ -77,7 +79,7 @@ public record Structure(Constructor<?> constructor, List<Field> fields, List<Met
         throw new Unsendable(type, "it has two fields named " + field.getName() + "; rename one");
       }
     }
-    return new Structure(constructor, fields, List.of());
+    return new Structure(false, constructor, fields, List.of());
   }
 
   /** Returns the instance fields of {@code type} and its superclasses, the latter's first. */
@@ -92,10 +94,6 @@ public record Structure(Constructor<?> constructor, List<Field> fields, List<Met
       }
     }
     return fields;
-  }
-
-  public boolean isRecord() {
-    return constructor.getDeclaringClass().isRecord();
   }
 
   /** Returns one member of {@code instance}, boxed. */
