@@ -40,6 +40,7 @@ public final class ExceptionCodec {
   private final BodyCodec body;
   private final AllowList allowList;
   private final int maxDepth;
+  private final MissingClasses missing = new MissingClasses();
 
   ExceptionCodec(List<Class<?>> declared, BodyCodec body, AllowList allowList, int maxDepth) {
     this.declared = List.copyOf(declared);
@@ -114,7 +115,7 @@ public final class ExceptionCodec {
       return common;
     }
     try {
-      Class<?> type = allowList.find(name);
+      Class<?> type = missing.findUnlessMissed(name, allowList);
       if (type == null || declared.stream().noneMatch(each -> each.isAssignableFrom(type))) {
         return null;
       }

@@ -3,15 +3,18 @@ package org.writablerpc.io.codec;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URL;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.writablerpc.io.Configuration;
 
-/** The JDK's exceptions, from a method that declares none. */
+/** Which exceptions are built again, and as what. */
 class ExceptionCodecTest {
   private static ExceptionCodec.Rebuilt send(Throwable thrown) throws IOException {
     ExceptionCodec codec = new Codecs(new Configuration(), null, 256).exceptions(List.of());
@@ -41,5 +44,65 @@ class ExceptionCodecTest {
   @Test
   void anUncommonOneIsNotBuilt() throws IOException {
     assertNull(send(new IllegalMonitorStateException("not held")));
+  }
+
+  static final class Overdrawn extends IOException {
+    Overdrawn(String message) {
+      super(message);
+    }
+  }
+
+  /** Has none of the tests' classes, and counts how often it is searched. */
+  private static final class BareLoader extends ClassLoader {
+    int searches;
+
+    BareLoader() {
+      super(getPlatformClassLoader());
+    }
+
+    @Override
+    protected URL findResource(String name) {
+      searches++;
+      return null;
+    }
+  }
+
+  private static ExceptionCodec codecOn(BareLoader loader, Configuration conf) {
+    conf.setClassLoader(loader);
+    return new Codecs(conf, loader, 256).exceptions(List.of(IOException.class));
+  }
+
+  @Test
+  void aClassThatOnlyTheServerHasIsNotSearchedForOnEveryCall() throws IOException {
+    BareLoader loader = new BareLoader();
+    ExceptionCodec codec = codecOn(loader, new Configuration());
+    long start = System.nanoTime();
+    assertNull(codec.rebuild(Overdrawn.class.getName(), "first"));
+    int searchesForOne = loader.searches;
+
+    for (int i = 0; i < 1000; i++) {
+      assertNull(codec.rebuild(Overdrawn.class.getName(), "again"));
+    }
+
+    long tenthsOfASecond = (System.nanoTime() - start) / 100_000_000;
+    assertTrue(searchesForOne > 0);
+    assertTrue(
+        loader.searches <= searchesForOne * (1 + tenthsOfASecond), loader.searches + " times");
+  }
+
+  @Test
+  @Timeout(30)
+  void aClassThatWasMissingIsFoundOnceItIsAllowed() throws Exception {
+    Configuration conf = new Configuration();
+    ExceptionCodec codec = codecOn(new BareLoader(), conf);
+    assertNull(codec.rebuild(Overdrawn.class.getName(), "unknown"));
+
+    conf.allow(Overdrawn.class);
+
+    Throwable rebuilt;
+    while ((rebuilt = codec.rebuild(Overdrawn.class.getName(), "known")) == null) {
+      Thread.sleep(10);
+    }
+    assertSame(Overdrawn.class, rebuilt.getClass());
   }
 }
