@@ -34,6 +34,7 @@ final class Client {
 
   final ClientSettings settings;
   final Wire.Caller wire;
+  final Protocols protocols;
   final MemoryBudget.Account account;
   final LoopGroup loops;
   final Loop loop;
@@ -60,6 +61,7 @@ final class Client {
     this.settings = settings;
     this.servers = servers;
     wire = settings.wire().newCaller();
+    protocols = new Protocols(settings.limits());
     this.account = account;
     this.source = source;
     retries = new Retries(settings.maxAttempts());

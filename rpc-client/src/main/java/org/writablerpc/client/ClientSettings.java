@@ -6,11 +6,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.Interceptor;
 import org.writablerpc.core.limits.Limits;
-import org.writablerpc.core.protocol.Protocol;
 import org.writablerpc.core.spi.Wire;
 import org.writablerpc.core.tls.TlsContexts;
 import org.writablerpc.core.wire.Addresses;
-import org.writablerpc.io.Configuration;
 
 /** What a client's builder settled. */
 record ClientSettings(
@@ -30,9 +28,5 @@ record ClientSettings(
   /** Whether a token may be sent to this resolved address. */
   boolean mayGetToken(SocketAddress address) {
     return tls != null || allowPlaintext || Addresses.isLocal(address);
-  }
-
-  Protocol inspect(Class<?> protocol, Configuration conf) {
-    return Protocol.of(protocol, conf, limits.maxDepth(conf));
   }
 }

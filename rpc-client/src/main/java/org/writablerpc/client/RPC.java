@@ -4,6 +4,7 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 import org.writablerpc.core.RpcException;
 import org.writablerpc.core.Status;
 import org.writablerpc.core.limits.Limits;
@@ -27,19 +28,22 @@ public final class RPC {
    * @throws IllegalArgumentException if the protocol has a signature that cannot be sent
    */
   public static <T> T getProxy(Class<T> protocol, InetSocketAddress address) {
-    return shared(protocol, SharedClients.SETTINGS.inspect(protocol, new Configuration()), address);
+    return shared(protocol, address, known -> known.get(protocol, new Configuration()));
   }
 
   /**
-   * As {@link #getProxy(Class, InetSocketAddress)}, for a given version of the protocol.
+   * As {@link #getProxy(Class, InetSocketAddress)}, for a given version of the protocol. Each call
+   * inspects the interface under the configuration as it is then, so keep the proxy.
    *
    * @param conf what Writables are given, which further classes replies may bring, and the adapted
    *     types
    */
   public static <T> T getProxy(
       Class<T> protocol, long version, InetSocketAddress address, Configuration conf) {
-    Protocol inspected = SharedClients.SETTINGS.inspect(protocol, conf);
-    return shared(protocol, inspected.as(inspected.name(), version), address);
+    return shared(protocol, address, known -> {
+      Protocol inspected = known.inspectAnew(protocol, conf);
+      return inspected.as(inspected.name(), version);
+    });
   }
 
   /**
@@ -50,13 +54,13 @@ public final class RPC {
    */
   public static <T> T waitForProxy(Class<T> protocol, InetSocketAddress address, Duration timeout) {
     long nanos = Limits.positiveNanos(timeout, "timeout");
-    Configuration conf = new Configuration();
-    Protocol wanted = SharedClients.SETTINGS.inspect(protocol, conf);
-    Protocol probing = SharedClients.SETTINGS.inspect(Await.class, conf);
-    Await probe = shared(Await.class, probing.as(wanted.name(), wanted.version()), address);
+    Await probe = shared(Await.class, address, known -> {
+      Protocol wanted = known.get(protocol, new Configuration());
+      return known.get(Await.class, new Configuration()).as(wanted.name(), wanted.version());
+    });
     try {
       awaitAnswer(probe, nanos);
-      return shared(protocol, wanted, address);
+      return getProxy(protocol, address);
     } finally {
       stopProxy(probe);
     }
@@ -81,11 +85,13 @@ public final class RPC {
     return ProxyHandler.of(proxy).withHeader(name, value).newProxyLike(proxy);
   }
 
-  private static <T> T shared(Class<T> type, Protocol protocol, InetSocketAddress address) {
+  private static <T> T shared(
+      Class<T> type, InetSocketAddress address, Function<Protocols, Protocol> inspection) {
     Client client = SharedClients.acquire(address);
     try {
+      Protocol protocol = inspection.apply(client.protocols);
       return client.newProxy(type, protocol, () -> SharedClients.release(client));
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       SharedClients.release(client);
       throw e;
     }

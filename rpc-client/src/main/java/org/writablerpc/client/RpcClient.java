@@ -48,12 +48,12 @@ public final class RpcClient implements AutoCloseable {
   }
 
   /**
-   * Returns a proxy for the protocol. Making one inspects the interface, so keep it.
+   * Returns a proxy for the protocol. Only the first inspects the interface.
    *
    * @throws IllegalArgumentException if the protocol has a signature that cannot be sent
    */
   public <T> T proxy(Class<T> protocol) {
-    return client.newProxy(protocol, client.settings.inspect(protocol, conf), () -> {});
+    return client.newProxy(protocol, client.protocols.get(protocol, conf), () -> {});
   }
 
   /** The client's load now. */

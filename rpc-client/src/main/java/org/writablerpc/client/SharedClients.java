@@ -10,7 +10,7 @@ import org.writablerpc.core.wire.Addresses;
 
 /** The clients behind {@link RPC#getProxy}: one an address, open while it has proxies. */
 final class SharedClients {
-  static final ClientSettings SETTINGS = RpcClient.builder().settings();
+  private static final ClientSettings SETTINGS = RpcClient.builder().settings();
 
   /** One bound for all, in which a stalled server cannot take the others' room. */
   private static final MemoryBudget BUDGET = new MemoryBudget(SETTINGS.limits().maxHeldBytes());
