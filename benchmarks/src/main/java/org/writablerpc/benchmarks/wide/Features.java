@@ -15,6 +15,7 @@ import org.writablerpc.benchmarks.data.Blobs;
 import org.writablerpc.benchmarks.rpc.peers.Certificate;
 import org.writablerpc.benchmarks.wide.Row.Call;
 import org.writablerpc.client.RPC;
+import org.writablerpc.client.RpcClient;
 import org.writablerpc.core.Deduplicated;
 import org.writablerpc.core.Invocation;
 import org.writablerpc.core.RpcContext;
@@ -80,6 +81,7 @@ final class Features {
       calling(
           "timeout view",
           (echo, bytes) -> RPC.withTimeout(echo, Duration.ofSeconds(9)).echo(bytes)),
+      new Row("new proxy", Features::newProxy),
       with("client interceptor", rig -> rig.client.intercept(Invocation::proceed)),
       with("server interceptor", rig -> rig.server.intercept(Invocation::proceed)),
       with("token", rig -> {
@@ -112,6 +114,12 @@ final class Features {
       setting.apply(rig);
       return PLAIN.setup().prepare(rig, size);
     });
+  }
+
+  private static Call newProxy(Rig rig, int size) throws IOException {
+    RpcClient client = rig.clientOf(Echo.class, new Echo() {});
+    byte[] bytes = Blobs.random(size);
+    return Call.expecting(bytes, () -> client.proxy(Echo.class).echo(bytes));
   }
 
   private static Call refusal(Rig rig, int size) throws IOException {

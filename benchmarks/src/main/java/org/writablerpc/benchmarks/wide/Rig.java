@@ -30,11 +30,16 @@ final class Rig implements AutoCloseable {
     return addresses;
   }
 
-  /** Starts the servers, and returns a proxy to them. */
-  <T> T connect(Class<T> protocol, T service) throws IOException {
+  /** Starts the servers, and returns a client of them. */
+  <T> RpcClient clientOf(Class<T> protocol, T service) throws IOException {
     RpcClient built = client.address(serve(protocol, service)).build();
     onClose(built::close);
-    return built.proxy(protocol);
+    return built;
+  }
+
+  /** Starts the servers, and returns a proxy to them. */
+  <T> T connect(Class<T> protocol, T service) throws IOException {
+    return clientOf(protocol, service).proxy(protocol);
   }
 
   void onClose(Runnable closer) {

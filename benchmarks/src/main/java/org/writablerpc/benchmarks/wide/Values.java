@@ -51,6 +51,7 @@ final class Values {
   static final List<Row> BY_ELEMENTS = List.of(
       list("Integer", Mirror::boxes, Random::nextInt),
       list("String", Mirror::strings, Values::word),
+      list("String, mixed", Mirror::strings, r -> "中文" + word(r)),
       list("enum", Mirror::enums, r -> DayOfWeek.of(1 + r.nextInt(7))),
       list("record", Mirror::records, Values::item),
       list("plain class", Mirror::accounts, r -> Account.of(r.nextLong())),
