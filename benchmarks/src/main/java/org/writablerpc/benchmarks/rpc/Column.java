@@ -13,6 +13,7 @@ import org.writablerpc.benchmarks.rpc.peers.DubboPeer;
 import org.writablerpc.benchmarks.rpc.peers.GrpcPeer;
 import org.writablerpc.benchmarks.rpc.peers.HadoopPeer;
 import org.writablerpc.benchmarks.rpc.peers.HadoopWirePeer;
+import org.writablerpc.benchmarks.rpc.peers.HandCodedPeer;
 import org.writablerpc.benchmarks.rpc.peers.Peer;
 import org.writablerpc.benchmarks.rpc.peers.RecordsPeer;
 import org.writablerpc.benchmarks.rpc.peers.RmiPeer;
@@ -33,6 +34,7 @@ enum Column {
   RMI("RMI"),
   DUBBO("Dubbo"),
   SOCKET("bare socket"),
+  HAND_CODED("hand-coded"),
   BORINGSSL("ours on BoringSSL"),
   JDK_TLS("ours on the JDK's TLS"),
   GRPC_TLS("gRPC over TLS");
@@ -61,6 +63,7 @@ enum Column {
       case HADOOP_WIRE -> new HadoopWirePeer();
       case HADOOP_CLIENT -> new HadoopWirePeer.WithHadoopsClient();
       case SOCKET -> new SocketPeer();
+      case HAND_CODED -> new HandCodedPeer();
       case BORINGSSL, JDK_TLS ->
         WritableRpcPeer.overTls(requireNonNull(certificate), this == BORINGSSL);
     };
@@ -75,6 +78,7 @@ enum Column {
       case OURS, GRPC -> true;
       case BORINGSSL, JDK_TLS, GRPC_TLS -> !measure.isStart();
       case RECORDS -> operation == Operation.ECHO_PROFILE || operation == Operation.LIST_ITEMS;
+      case HAND_CODED -> operation == Operation.LIST_ITEMS || operation == Operation.ECHO_BLOB;
       case GRPC_DEFAULT -> isCalls || operation.isStream();
       case DUBBO -> isCalls;
       case THRIFT, HADOOP, HADOOP_WIRE, HADOOP_CLIENT, RMI, SOCKET -> isBlockingCalls;
@@ -88,7 +92,7 @@ enum Column {
 
   /** Whether it runs when no peers are named. */
   boolean isDefault() {
-    return !isTls() && this != HADOOP_WIRE && this != HADOOP_CLIENT;
+    return !isTls() && this != HADOOP_WIRE && this != HADOOP_CLIENT && this != HAND_CODED;
   }
 
   boolean isTls() {

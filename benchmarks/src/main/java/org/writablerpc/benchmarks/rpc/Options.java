@@ -26,7 +26,7 @@ record Options(
       Usage: benchmarks/run [--no-build] rpc [options]
         --workloads A,B    of %s (default: all)
         --peers A,B        of %s
-                           (default: all but those with TLS, and ours on Hadoop's wire)
+                           (default: all but hand_coded, those with TLS, and ours on Hadoop's wire)
         --rounds N         rounds to take the median of (default: 5)
         --seconds S        length of a round (default: 0.4)
         --warm-up S        longest warm-up of one peer on one workload (default: 30)

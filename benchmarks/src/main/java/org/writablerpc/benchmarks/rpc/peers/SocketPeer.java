@@ -4,12 +4,9 @@ import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
-import java.nio.channels.ClosedChannelException;
-import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import org.writablerpc.benchmarks.data.ItemWritable;
 import org.writablerpc.benchmarks.data.Profile;
@@ -33,16 +30,9 @@ public final class SocketPeer implements Peer {
 
   @Override
   public Server serve(Workload workload, Handler handler) throws IOException {
-    ServerSocketChannel listener =
-        ServerSocketChannel.open().bind(Peer.address(0), workload.callers());
     ByteBuffer items = itemsFrame();
-    spawn(() -> {
-      while (true) {
-        Connection connection = new Connection(listener.accept());
-        spawn(() -> answer(connection, handler, items.duplicate()));
-      }
-    });
-    return new Server(listener.socket().getLocalPort(), listener);
+    return SocketServer.start(
+        workload, channel -> answer(new Connection(channel), handler, items.duplicate()));
   }
 
   @Override
@@ -90,23 +80,6 @@ public final class SocketPeer implements Peer {
     return bytes.toByteArray();
   }
 
-  private interface IoTask {
-    void run() throws IOException;
-  }
-
-  private static void spawn(IoTask task) {
-    Runnable untilClosed = () -> {
-      try {
-        task.run();
-      } catch (EOFException | ClosedChannelException e) {
-        // The workload is over.
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-    };
-    new Thread(untilClosed).start();
-  }
-
   /** Used by one thread, with one frame under way at a time. */
   private static final class Connection {
     private final SocketChannel channel;
@@ -138,7 +111,6 @@ public final class SocketPeer implements Peer {
     private void readAtLeast(int bytes) throws IOException {
       while (received.position() < bytes) {
         if (channel.read(received) < 0) {
-          channel.close();
           throw new EOFException("The other side closed the socket");
         }
       }
