@@ -1,5 +1,6 @@
 package org.writablerpc.core.loop;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -7,13 +8,16 @@ import static org.writablerpc.core.loop.LoopFixture.LIMIT_SECONDS;
 import static org.writablerpc.core.loop.LoopFixture.await;
 
 import io.netty.util.concurrent.Ticker;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -123,6 +127,41 @@ class LoopTest {
       await(delivered);
     } finally {
       testOver.complete(null);
+      oneWorker.close().get(LIMIT_SECONDS, TimeUnit.SECONDS);
+    }
+  }
+
+  @Test
+  void resultsOfLongQueuedJobsKeepTheirOrderAndOutliveOneThatThrows() throws Exception {
+    LoopGroup oneWorker = LoopGroup.forServer(1, Ticker.systemTicker());
+    Loop crowded = oneWorker.next();
+    CountDownLatch start = new CountDownLatch(1);
+    CountDownLatch delivered = new CountDownLatch(20);
+    List<Integer> order = new CopyOnWriteArrayList<>();
+    Lane lane = new Lane();
+    Habit blocking = new Habit();
+    blocking.overstayed();
+    try {
+      crowded.execute(() -> {
+        crowded.submit(new TestJob(blocking, lane, () -> {
+          await(start);
+          return null;
+        }));
+        crowded.submit(new TestJob(blocking, lane, () -> () -> {
+          throw new IllegalStateException("A result fails on purpose");
+        }));
+        IntStream.range(0, 20)
+            .forEach(i -> crowded.submit(new TestJob(blocking, lane, () -> () -> {
+              order.add(i);
+              delivered.countDown();
+            })));
+        crowded.schedule(start::countDown, 4 * Watchdog.TICK_NANOS);
+      });
+
+      await(delivered);
+
+      assertEquals(IntStream.range(0, 20).boxed().toList(), order);
+    } finally {
       oneWorker.close().get(LIMIT_SECONDS, TimeUnit.SECONDS);
     }
   }
