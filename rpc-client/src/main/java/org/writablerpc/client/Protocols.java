@@ -1,37 +1,64 @@
 package org.writablerpc.client;
 
-import java.lang.ref.SoftReference;
+import java.lang.ref.WeakReference;
 import java.util.Collections;
 import java.util.Map;
 import java.util.WeakHashMap;
+import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.limits.Limits;
 import org.writablerpc.core.protocol.Protocol;
 import org.writablerpc.io.Configuration;
+import org.writablerpc.io.codec.TypeRules;
 
 /**
  * The interfaces that one client has inspected, so that a further proxy gets codecs that are already
- * up to speed. They are held softly, since a client may outlive their class loader. Thread-safe.
+ * up to speed. Thread-safe.
+ *
+ * <p>Codecs keep the classes that they have met. So only their proxies keep them alive, and a thread
+ * with another context loader, such as a plugin's, gets its own.
  */
 final class Protocols {
   private final Limits limits;
-  private final Map<Class<?>, SoftReference<Inspection>> latest =
-      Collections.synchronizedMap(new WeakHashMap<>());
+  private final Map<Class<?>, Inspection> latest = Collections.synchronizedMap(new WeakHashMap<>());
 
-  private record Inspection(Protocol protocol, ClassLoader loader) {}
+  /** A protocol, and all that decides how its codecs behave. */
+  private record Inspection(
+      WeakReference<Protocol> protocol,
+      WeakReference<@Nullable ClassLoader> contextLoader,
+      WeakReference<ClassLoader> loader,
+      TypeRules rules,
+      int maxDepth) {}
 
   Protocols(Limits limits) {
     this.limits = limits;
   }
 
-  /** For a configuration that differs from call to call in nothing but its class loader. */
+  /** The configuration must be the same one each time, or else each time a new one. */
   Protocol get(Class<?> type, Configuration conf) {
-    SoftReference<Inspection> held = latest.get(type);
-    Inspection known = held == null ? null : held.get();
-    if (known == null || known.loader != conf.getClassLoader()) {
-      known = new Inspection(inspectAnew(type, conf), conf.getClassLoader());
-      latest.put(type, new SoftReference<>(known));
+    ClassLoader context = Thread.currentThread().getContextClassLoader();
+    ClassLoader loader = conf.getClassLoader();
+    TypeRules rules = TypeRules.of(conf);
+    int maxDepth = limits.maxDepth(conf);
+    Inspection known = latest.get(type);
+    Protocol protocol = known != null
+            && known.contextLoader.refersTo(context)
+            && known.loader.refersTo(loader)
+            && known.rules.equals(rules)
+            && known.maxDepth == maxDepth
+        ? known.protocol.get()
+        : null;
+    if (protocol == null) {
+      protocol = inspectAnew(type, conf);
+      latest.put(
+          type,
+          new Inspection(
+              new WeakReference<>(protocol),
+              new WeakReference<>(context),
+              new WeakReference<>(loader),
+              rules,
+              maxDepth));
     }
-    return known.protocol;
+    return protocol;
   }
 
   Protocol inspectAnew(Class<?> type, Configuration conf) {

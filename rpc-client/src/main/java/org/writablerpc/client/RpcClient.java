@@ -48,7 +48,7 @@ public final class RpcClient implements AutoCloseable {
   }
 
   /**
-   * Returns a proxy for the protocol. Only the first inspects the interface.
+   * Returns a proxy for the protocol. A further one is cheap, since it shares the first one's codecs.
    *
    * @throws IllegalArgumentException if the protocol has a signature that cannot be sent
    */

@@ -13,15 +13,18 @@ final class Stubs {
   private final Map<Method, Stub> byMethod = new HashMap<>();
   private final AtomicBoolean stopped = new AtomicBoolean();
   private final Runnable onStop;
-  private final String description;
+  private final Client client;
+
+  /** Also what keeps it among the client's {@link Protocols}. */
+  private final Protocol protocol;
 
   Stubs(Client client, Protocol protocol, Runnable onStop) {
+    this.client = client;
+    this.protocol = protocol;
     this.onStop = onStop;
     for (RemoteMethod method : protocol.methods()) {
       byMethod.put(method.method(), new Stub(client, protocol, method, stopped));
     }
-    description =
-        "Proxy for " + protocol.name() + " version " + protocol.version() + " at " + client.servers;
   }
 
   /** Null for a method that is local to the proxy. */
@@ -38,6 +41,7 @@ final class Stubs {
 
   @Override
   public String toString() {
-    return description;
+    return "Proxy for " + protocol.name() + " version " + protocol.version() + " at "
+        + client.servers;
   }
 }

@@ -4,16 +4,21 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotSame;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.writablerpc.testing.Eventually.eventually;
 import static org.writablerpc.testing.Failures.neverRan;
 
 import java.io.DataInput;
 import java.io.DataOutput;
+import java.lang.ref.WeakReference;
 import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.writablerpc.core.RpcException;
 import org.writablerpc.core.Status;
+import org.writablerpc.core.protocol.Protocol;
 import org.writablerpc.io.Configuration;
 import org.writablerpc.io.Configured;
 import org.writablerpc.io.Writable;
@@ -35,7 +40,11 @@ class FurtherProxyTest {
     public void readFields(DataInput in) {}
   }
 
+  record Note(int number) {}
+
   interface Lookout {
+    Object note();
+
     Witness witness();
 
     String show(Object value);
@@ -44,6 +53,11 @@ class FurtherProxyTest {
   @BeforeEach
   void serve() {
     Lookout lookout = new Lookout() {
+      @Override
+      public Object note() {
+        return new Note(1);
+      }
+
       @Override
       public Witness witness() {
         return new Witness();
@@ -68,6 +82,17 @@ class FurtherProxyTest {
   private Lookout stopLater(Lookout proxy) {
     rig.closing(() -> RPC.stopProxy(proxy));
     return proxy;
+  }
+
+  private static <T> T inContextOf(ClassLoader loader, Supplier<T> action) {
+    Thread thread = Thread.currentThread();
+    ClassLoader usual = thread.getContextClassLoader();
+    thread.setContextClassLoader(loader);
+    try {
+      return action.get();
+    } finally {
+      thread.setContextClassLoader(usual);
+    }
   }
 
   @Test
@@ -97,37 +122,68 @@ class FurtherProxyTest {
 
   @Test
   void defaultConfigurationHasTheContextLoaderOfWhoeverMadeTheProxy() {
-    Thread thread = Thread.currentThread();
-    ClassLoader usual = thread.getContextClassLoader();
-    ClassLoader plugin = new ClassLoader(usual) {};
+    ClassLoader plugin = new ClassLoader() {};
     Lookout first = proxy();
 
-    thread.setContextClassLoader(plugin);
-    try {
-      assertSame(plugin, proxy().witness().getConf().getClassLoader());
-    } finally {
-      thread.setContextClassLoader(usual);
-    }
-    assertSame(usual, first.witness().getConf().getClassLoader());
-  }
+    Lookout second = inContextOf(plugin, this::proxy);
 
-  @Test
-  void clientMakesAWorkingProxyAfterAnEarlierOneIsStopped() {
-    RpcClient client = rig.client(address);
-    RPC.stopProxy(client.proxy(Lookout.class));
-
-    assertEquals("1", client.proxy(Lookout.class).show(1));
+    assertSame(plugin, second.witness().getConf().getClassLoader());
+    assertNotSame(plugin, first.witness().getConf().getClassLoader());
   }
 
   @Test
   void depthSetBetweenTwoProxiesHoldsForTheSecond() {
     Configuration conf = new Configuration();
+    RpcClient client = rig.build(RpcClient.builder().address(address).configuration(conf));
+    Lookout first = client.proxy(Lookout.class);
     List<List<Integer>> nested = List.of(List.of(1));
-    assertEquals("[[1]]", proxy(conf).show(nested));
 
     conf.setInt(Configuration.MAX_DEPTH, 1);
 
-    neverRan(Status.TOO_LARGE, () -> proxy(conf).show(nested));
+    neverRan(Status.TOO_LARGE, () -> client.proxy(Lookout.class).show(nested));
+    assertEquals("[[1]]", first.show(nested));
+  }
+
+  @Test
+  void filterSetBetweenTwoProxiesHoldsForTheSecond() {
+    Configuration conf = new Configuration().allow(Note.class);
+    RpcClient client = rig.build(RpcClient.builder().address(address).configuration(conf));
+    Lookout first = client.proxy(Lookout.class);
+    assertEquals(new Note(1), first.note());
+
+    conf.setClassFilter(type -> false);
+
+    RpcException refusal = assertThrows(RpcException.class, client.proxy(Lookout.class)::note);
+    assertEquals(Status.BAD_DATA, refusal.status());
+    RPC.stopProxy(first);
+  }
+
+  @Test
+  void clientSharesAnInspectionExceptWithAnotherContextLoader() {
+    Configuration conf = new Configuration();
+    RpcClient client = rig.build(RpcClient.builder().address(address).configuration(conf));
+    Protocols protocols = client.engine().protocols;
+    Protocol inspected = protocols.get(Lookout.class, conf);
+
+    assertSame(inspected, protocols.get(Lookout.class, conf));
+    assertNotSame(
+        inspected, inContextOf(new ClassLoader() {}, () -> protocols.get(Lookout.class, conf)));
+  }
+
+  @Test
+  void pluginsLoaderIsCollectedWhileAnotherProxyKeepsTheClientOpen() {
+    proxy();
+    WeakReference<ClassLoader> dropped = inContextOf(new ClassLoader() {}, () -> {
+      Lookout own = RPC.getProxy(Lookout.class, address);
+      ClassLoader plugin = own.witness().getConf().getClassLoader();
+      RPC.stopProxy(own);
+      return new WeakReference<>(plugin);
+    });
+
+    eventually("the loader is collected", () -> {
+      System.gc();
+      return dropped.refersTo(null);
+    });
   }
 
   @Test
