@@ -14,6 +14,7 @@ import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.recipes.cache.ChildData;
 import org.apache.curator.framework.recipes.cache.CuratorCache;
 import org.apache.curator.framework.recipes.cache.CuratorCacheListener;
+import org.apache.curator.framework.recipes.cache.CuratorCacheStorage;
 import org.apache.curator.framework.state.ConnectionState;
 import org.apache.curator.framework.state.ConnectionStateListener;
 import org.apache.curator.utils.ZKPaths;
@@ -26,7 +27,7 @@ import org.slf4j.LoggerFactory;
  *
  * <p>After an outage ZooKeeper expires all the old sessions at once, and live servers vanish until
  * they have listed themselves again. So two things are believed only once they have lasted for a
- * session timeout: a removal soon after an outage, and an empty list.
+ * session timeout with ZooKeeper in reach: a removal soon after an outage, and an empty list.
  */
 final class Watch implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(ZooKeeperDirectory.class);
@@ -34,6 +35,7 @@ final class Watch implements AutoCloseable {
   private final CuratorFramework curator;
   private final String path;
   private final Consumer<Collection<? extends SocketAddress>> listener;
+  private final CuratorCacheStorage storage = CuratorCacheStorage.standard();
   private final CuratorCache cache;
   private final ConnectionStateListener outages = (client, state) -> onConnection(state);
 
@@ -41,6 +43,7 @@ final class Watch implements AutoCloseable {
   private final Map<String, InetSocketAddress> byNode = new LinkedHashMap<>();
   private final Map<String, InetSocketAddress> doubtfullyGone = new LinkedHashMap<>();
   private boolean away;
+  private long returns;
   private long doubtfulUntil = System.nanoTime();
   private boolean reporting;
   private long changes;
@@ -52,7 +55,7 @@ final class Watch implements AutoCloseable {
     this.curator = curator;
     this.path = path;
     this.listener = listener;
-    cache = CuratorCache.build(curator, path);
+    cache = CuratorCache.builder(curator, path).withStorage(storage).build();
   }
 
   Watch start() {
@@ -68,11 +71,17 @@ final class Watch implements AutoCloseable {
   }
 
   private synchronized void onConnection(ConnectionState state) {
-    if (away && state.isConnected()) {
+    if (state == ConnectionState.RECONNECTED) {
+      returns++;
       // The old sessions expire one timeout after ZooKeeper is back.
       doubtfulUntil = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(2L * sessionMillis());
     }
     away = !state.isConnected();
+    if (away) {
+      // Else the cache lists the children again only if their count of changes differs, and a
+      // ZooKeeper that has lost its data may have counted up to the same number.
+      storage.remove(path);
+    }
   }
 
   private synchronized void onLoaded() {
@@ -117,8 +126,18 @@ final class Watch implements AutoCloseable {
   }
 
   private void afterSessionTimeout(Runnable task) {
+    long returnsBefore = returns;
     CompletableFuture.delayedExecutor(sessionMillis(), TimeUnit.MILLISECONDS, Runnable::run)
-        .execute(task);
+        .execute(() -> runUnlessInterrupted(task, returnsBefore));
+  }
+
+  /** An outage starts the wait again, since no server could list itself meanwhile. */
+  private synchronized void runUnlessInterrupted(Runnable task, long returnsBefore) {
+    if (reporting && (away || returns != returnsBefore)) {
+      afterSessionTimeout(task);
+    } else {
+      task.run();
+    }
   }
 
   private int sessionMillis() {

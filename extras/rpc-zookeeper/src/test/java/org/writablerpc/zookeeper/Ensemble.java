@@ -1,8 +1,10 @@
 package org.writablerpc.zookeeper;
 
+import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
@@ -28,13 +30,35 @@ final class Ensemble implements BeforeEachCallback, AfterEachCallback {
 
   @Override
   public void beforeEach(ExtensionContext context) throws Exception {
-    int port = freePort();
+    zooKeeper = start(freePort(), Files.createTempDirectory("zookeeper").toFile());
+  }
+
+  /** Fills a new ZooKeeper. */
+  interface Content {
+    void write(CuratorFramework curator) throws Exception;
+  }
+
+  /** Has ZooKeeper come back with nothing but this content, written before any client returns. */
+  void replaceData(Content content) throws Exception {
+    int port = zooKeeper.getPort();
+    File data = Files.createTempDirectory("zookeeper").toFile();
+    TestingServer old = zooKeeper;
+    zooKeeper = start(freePort(), data);
+    try (CuratorFramework writer = curator(LONG_MILLIS)) {
+      content.write(writer);
+    }
+    zooKeeper.stop();
+    old.stop();
+    zooKeeper = start(port, data);
+  }
+
+  private TestingServer start(int port, File data) throws Exception {
     Map<String, Object> settings =
         Map.of("clientPortAddress", "127.0.0.1", "maxSessionTimeout", "" + LONG_MILLIS);
     // A lone server opens no election or quorum port.
     InstanceSpec spec =
-        new InstanceSpec(null, port, port, port, true, 1, TICK_MILLIS, 0, settings, "127.0.0.1");
-    zooKeeper = closing(new TestingServer(spec, true));
+        new InstanceSpec(data, port, port, port, true, 1, TICK_MILLIS, 0, settings, "127.0.0.1");
+    return closing(new TestingServer(spec, true));
   }
 
   /** A client with a session of its own, not yet started. */

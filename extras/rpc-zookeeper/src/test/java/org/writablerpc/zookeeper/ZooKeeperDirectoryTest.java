@@ -1,54 +1,29 @@
 package org.writablerpc.zookeeper;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.toSet;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.UnixDomainSocketAddress;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.stream.Stream;
 import org.apache.curator.framework.CuratorFramework;
-import org.apache.curator.framework.state.ConnectionState;
-import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.data.Stat;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.function.Executable;
 import org.writablerpc.client.RpcClient;
 import org.writablerpc.core.RpcException;
 import org.writablerpc.server.Announcer;
 import org.writablerpc.server.RpcServer;
 
-@Timeout(60)
-class ZooKeeperDirectoryTest {
-  private static final String PATH = "/services/name";
-  private static final int SHORT_MILLIS = 2000;
-
-  public interface Name {
-    String get();
-  }
-
-  @RegisterExtension
-  final Ensemble ensemble = new Ensemble();
-
+class ZooKeeperDirectoryTest extends DirectoryFixture {
   @Test
   void aClientFollowsTheServersAsTheyComeAndGo() throws Exception {
     Name name = proxy(curator());
@@ -87,33 +62,12 @@ class ZooKeeperDirectoryTest {
   }
 
   @Test
-  void aClientKeepsItsListThroughAnOutageThatEndsEverySession() throws Exception {
-    CuratorFramework observer = curator();
-    CuratorFramework clients = ensemble.curator(SHORT_MILLIS);
-    serve("a", ensemble.curator(SHORT_MILLIS));
-    Name name = proxy(clients);
-    assertEquals("a", name.get());
-    CompletableFuture<Void> lost = new CompletableFuture<>();
-    clients.getConnectionStateListenable().addListener((client, state) -> {
-      if (state == ConnectionState.LOST) {
-        lost.complete(null);
-      }
-    });
-
-    ensemble.zooKeeper.stop();
-    eventually(() -> name.get().equals("a") && lost.isDone());
-    ensemble.zooKeeper.restart();
-
-    serve("b", observer);
-    eventually(() -> answers(name).equals(Set.of("a", "b")));
-  }
-
-  @Test
   void aServerAnnouncesItselfAgainAfterItsSessionHasExpired() throws Exception {
     CuratorFramework observer = curator();
     CuratorFramework own = ensemble.curator(SHORT_MILLIS);
     serve("a", own);
     Name name = proxy(observer);
+    assertEquals("a", name.get()); // Else the client's first list could fall into the gap.
     String node = PATH + "/" + observer.getChildren().forPath(PATH).get(0);
     long session = observer.checkExists().forPath(node).getEphemeralOwner();
 
@@ -138,50 +92,6 @@ class ZooKeeperDirectoryTest {
     put(curator, "second", "two:2");
 
     assertEquals(List.of("two 2"), reports.take());
-  }
-
-  @Test
-  void aServerThatVanishesJustAfterAnOutageStaysListed() throws Exception {
-    CuratorFramework curator = curator();
-    put(curator, "first", "one:1");
-    put(curator, "second", "two:2");
-    BlockingQueue<List<String>> reports = watch(curator);
-    assertEquals(List.of("one 1", "two 2"), reports.take());
-    restartZooKeeperUnder(curator);
-
-    curator.delete().forPath(PATH + "/first");
-    put(curator, "third", "three:3");
-
-    List<String> report;
-    do {
-      report = reports.take();
-      assertTrue(report.contains("one 1"), report.toString());
-    } while (!report.contains("three 3"));
-  }
-
-  @Test
-  void aServerThatStaysAwayAfterAnOutageDoesNot() throws Exception {
-    CuratorFramework curator = ensemble.curator(SHORT_MILLIS);
-    put(curator, "first", "one:1");
-    put(curator, "second", "two:2");
-    BlockingQueue<List<String>> reports = watch(curator);
-    assertEquals(List.of("one 1", "two 2"), reports.take());
-    restartZooKeeperUnder(curator);
-
-    curator().delete().forPath(PATH + "/first");
-
-    eventually(() -> reports.take().equals(List.of("two 2")));
-  }
-
-  private void restartZooKeeperUnder(CuratorFramework curator) throws Exception {
-    CompletableFuture<Void> back = new CompletableFuture<>();
-    curator.getConnectionStateListenable().addListener((client, state) -> {
-      if (state == ConnectionState.RECONNECTED) {
-        back.complete(null);
-      }
-    });
-    ensemble.zooKeeper.restart();
-    back.get();
   }
 
   @Test
@@ -219,29 +129,6 @@ class ZooKeeperDirectoryTest {
   }
 
   @Test
-  void aServerClosesWhileZooKeeperIsAwayAndIsUnlistedWhenItReturns() throws Exception {
-    CuratorFramework curator = ensemble.newCurator(Ensemble.LONG_MILLIS, Ensemble.LONG_MILLIS);
-    curator.start();
-    RpcServer server = serve("a", curator);
-    ensemble.zooKeeper.stop();
-
-    server.close();
-
-    ensemble.zooKeeper.restart();
-    curator.blockUntilConnected();
-    eventually(() -> entries(curator).isEmpty());
-  }
-
-  @Test
-  void aServerDoesNotStartWhileZooKeeperIsAway() throws Exception {
-    CuratorFramework curator = ensemble.newCurator(SHORT_MILLIS, 200);
-    ensemble.zooKeeper.stop();
-    curator.start();
-
-    assertFails(IOException.class, () -> serve("a", curator), PATH, "ZooKeeper is away");
-  }
-
-  @Test
   void mistakesAreNamed() {
     ZooKeeperDirectory directory = directory(ensemble.newCurator(SHORT_MILLIS, SHORT_MILLIS));
     Announcer announcer = directory.announcer();
@@ -268,87 +155,5 @@ class ZooKeeperDirectoryTest {
         () -> new Socket(
                 InetAddress.getByAddress(new byte[] {127, 0, 0, 2}), ensemble.zooKeeper.getPort())
             .close());
-  }
-
-  private CuratorFramework curator() {
-    return ensemble.curator(Ensemble.LONG_MILLIS);
-  }
-
-  private static ZooKeeperDirectory directory(CuratorFramework curator) {
-    return new ZooKeeperDirectory(curator, PATH);
-  }
-
-  private RpcServer serve(String name, CuratorFramework curator) throws IOException {
-    return serve(directory(curator).announcer(), () -> name);
-  }
-
-  private RpcServer serve(Announcer announcer, Name name) throws IOException {
-    return ensemble.closing(
-        RpcServer.builder().register(Name.class, name).announce(announcer).start());
-  }
-
-  private Name proxy(CuratorFramework curator) {
-    return ensemble
-        .closing(RpcClient.builder().resolver(directory(curator).resolver()).build())
-        .proxy(Name.class);
-  }
-
-  private BlockingQueue<List<String>> watch(CuratorFramework curator) {
-    BlockingQueue<List<String>> reports = new LinkedBlockingQueue<>();
-    ensemble.closing(directory(curator)
-        .resolver()
-        .watch(addresses -> reports.add(addresses.stream()
-            .map(InetSocketAddress.class::cast)
-            .map(address -> address.getHostString() + " " + address.getPort())
-            .sorted()
-            .toList())));
-    return reports;
-  }
-
-  private static void put(CuratorFramework curator, String node, String text) throws Exception {
-    curator.create().creatingParentsIfNeeded().forPath(PATH + "/" + node, text.getBytes(UTF_8));
-  }
-
-  private static List<String> entries(CuratorFramework curator) throws Exception {
-    List<String> entries = new ArrayList<>();
-    try {
-      for (String child : curator.getChildren().forPath(PATH)) {
-        entries.add(new String(curator.getData().forPath(PATH + "/" + child), UTF_8));
-      }
-    } catch (KeeperException.NoNodeException justWithdrawn) {
-      // Then it is no entry.
-    }
-    return entries;
-  }
-
-  private static boolean isServed(Name name) {
-    try {
-      return name.get() != null;
-    } catch (RpcException e) {
-      return false;
-    }
-  }
-
-  private static Set<String> answers(Name name) {
-    return Stream.generate(name::get).limit(30).collect(toSet());
-  }
-
-  private static <T> Future<T> inThread(Callable<T> action) {
-    FutureTask<T> task = new FutureTask<>(action);
-    new Thread(task).start();
-    return task;
-  }
-
-  /** The test's timeout turns a hang into a failure. */
-  private static void eventually(Callable<Boolean> condition) throws Exception {
-    while (!condition.call()) {
-      Thread.sleep(5);
-    }
-  }
-
-  private static void assertFails(
-      Class<? extends Exception> type, Executable action, String... mentions) {
-    String message = assertThrows(type, action).getMessage();
-    assertTrue(Stream.of(mentions).allMatch(message::contains), message);
   }
 }
