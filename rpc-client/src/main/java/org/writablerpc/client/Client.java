@@ -160,7 +160,9 @@ final class Client {
 
   void giveUp(ClientCall call, Failure failure) {
     if (calls.get(call.id) == call) {
-      call.mayHaveRun |= Objects.requireNonNull(call.pool).recall(call);
+      if (call.pool != null) { // It has none if the heap was full when it started.
+        call.pool.recall(call);
+      }
       fail(call, failure);
     }
   }

@@ -193,7 +193,13 @@ abstract class ClientCall implements OpenCalls.Call, Runnable {
       throw exception(Objects.requireNonNull(failure));
     }
     reply = null;
-    Charge charge = new Charge(stub.client.account, replyCharge);
+    Charge charge;
+    try {
+      charge = new Charge(stub.client.account, replyCharge);
+    } catch (OutOfMemoryError e) {
+      releaseReply();
+      throw e;
+    }
     Throwable thrown;
     try {
       if (replyIsResult) {

@@ -115,15 +115,14 @@ final class ClientConnection implements Link.Listener {
     link.send(attempt);
   }
 
-  /** Takes a call back, or else asks the server to cancel it. Returns whether it may run. */
-  boolean recall(Attempt attempt) {
+  /** Takes a call back, or else asks the server to cancel it. */
+  void recall(Attempt attempt) {
     detach(attempt);
-    if (link.withdraw(attempt)) {
-      return false;
+    if (!link.withdraw(attempt)) {
+      attempt.call.mayHaveRun = true; // Before anything that could run out of memory.
+      recordPace(attempt);
+      link.signal(FrameType.CANCEL, attempt.call.id);
     }
-    recordPace(attempt);
-    link.signal(FrameType.CANCEL, attempt.call.id);
-    return true;
   }
 
   /** A cancellation may be queued, and a deduplicated call would run on without it. */

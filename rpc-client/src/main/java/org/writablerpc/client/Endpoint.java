@@ -114,9 +114,9 @@ final class Endpoint {
 
   private void connect(long delayNanos) {
     if (!connecting && ready == null && !retired) {
-      connecting = true;
       dial = new Dial(this, address);
       dial.start(delayNanos);
+      connecting = true;
     }
   }
 

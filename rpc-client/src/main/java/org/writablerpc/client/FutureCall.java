@@ -3,6 +3,7 @@ package org.writablerpc.client;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+import org.writablerpc.core.loop.FullHeap;
 import org.writablerpc.core.loop.Habit;
 import org.writablerpc.core.loop.Job;
 import org.writablerpc.core.loop.Lane;
@@ -45,11 +46,22 @@ final class FutureCall extends ClientCall implements Job {
     try {
       value = result();
     } catch (Throwable t) {
-      future.completeExceptionally(t);
+      fail(t);
       return null;
     }
     future.complete(value);
     return null;
+  }
+
+  private void fail(Throwable failure) {
+    for (long since = FullHeap.begin(); ; ) {
+      try {
+        future.completeExceptionally(failure);
+        return;
+      } catch (OutOfMemoryError e) {
+        FullHeap.pause(e, since);
+      }
+    }
   }
 
   @Override

@@ -96,16 +96,14 @@ final class Pool {
     return endpoints.size() > 1;
   }
 
-  /** Takes a call back from wherever it is. Returns whether its last attempt may run. */
-  boolean recall(ClientCall call) {
+  /** Takes a call back from wherever it is. */
+  void recall(ClientCall call) {
     Attempt attempt = call.attempt;
     if (attempt != null) {
-      return attempt.connection.recall(attempt);
-    }
-    if (waiting.remove(call) == null && call.lastServer != null) {
+      attempt.connection.recall(attempt);
+    } else if (waiting.remove(call) == null && call.lastServer != null) {
       call.lastServer.recall(call);
     }
-    return false;
   }
 
   void onReady(Endpoint endpoint) {

@@ -1,6 +1,7 @@
 package org.writablerpc.server;
 
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelConfig;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import java.io.IOException;
@@ -132,9 +133,13 @@ final class Acceptor {
     /** Usually the descriptors have run out. Trying again at once would spin. */
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+      // On a full heap the timer that ends the pause could be lost.
+      if (!(cause instanceof OutOfMemoryError)) {
+        ChannelConfig config = context.channel().config();
+        loop.schedule(() -> config.setAutoRead(true), PAUSE_AFTER_FAILURE_NANOS);
+        config.setAutoRead(false);
+      }
       log.cannotAccept(cause);
-      context.channel().config().setAutoRead(false);
-      loop.schedule(() -> context.channel().config().setAutoRead(true), PAUSE_AFTER_FAILURE_NANOS);
     }
   }
 }

@@ -159,8 +159,15 @@ final class Server {
     ServerConnection connection = new ServerConnection(this, loop, channel);
     openParts.incrementAndGet();
     connected.incrementAndGet();
-    connections.add(connection);
-    loop.execute(connection::open);
+    try {
+      connections.add(connection);
+      loop.execute(connection::open);
+    } catch (OutOfMemoryError e) {
+      connections.remove(connection);
+      onDisconnected();
+      partClosed();
+      throw e;
+    }
   }
 
   void onDisconnected() {

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.Status;
 import org.writablerpc.core.limits.Limits;
 import org.writablerpc.core.limits.MemoryBudget;
+import org.writablerpc.core.loop.FullHeap;
 import org.writablerpc.core.loop.Lane;
 import org.writablerpc.core.loop.Loop;
 import org.writablerpc.core.tls.TlsContext;
@@ -93,6 +94,19 @@ final class ServerConnection implements Link.Listener {
   }
 
   void open() {
+    try {
+      register();
+    } catch (RuntimeException | Error e) {
+      channel.unsafe().closeForcibly();
+      if (link == null) {
+        onClosed(e);
+      } else {
+        link.close(e);
+      }
+    }
+  }
+
+  private void register() {
     link = new Link(loop, channel, server.settings.limits(), account, this);
     TlsContexts tls = server.settings.security().tls();
     if (tls != null) {
@@ -369,20 +383,32 @@ final class ServerConnection implements Link.Listener {
 
   @Override
   public void onClosed(@Nullable Throwable cause) {
-    if (cause != null && state != State.REJECTED) {
-      server.log.connectionFailed(peer(), cause);
-    }
+    boolean explained = state == State.REJECTED;
     state = State.CLOSED;
-    if (idleTimer != null) {
-      idleTimer.cancel(false);
-    }
-    calls.snapshot().forEach(ServerCall::onConnectionLost);
-    calls.stopTimer();
-    identity.close();
-    window.close();
+    endCalls();
     server.onDisconnected();
     if (orphans.isEmpty()) {
       server.onEnded(this);
+    }
+    if (cause != null && !explained) {
+      server.log.connectionFailed(peer(), cause);
+    }
+  }
+
+  private void endCalls() {
+    for (long since = FullHeap.begin(); ; ) {
+      try {
+        if (idleTimer != null) {
+          idleTimer.cancel(false);
+        }
+        calls.snapshot().forEach(ServerCall::onConnectionLost);
+        calls.stopTimer();
+        identity.close();
+        window.close();
+        return;
+      } catch (OutOfMemoryError e) {
+        FullHeap.pause(e, since);
+      }
     }
   }
 }

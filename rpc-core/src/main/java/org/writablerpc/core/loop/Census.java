@@ -12,6 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 final class Census {
   private final Set<Worker> workers = ConcurrentHashMap.newKeySet();
+  private final Worker uncounted = new Worker();
 
   /** A thread, while it takes work. Shared without synchronization: a stale read miscounts once. */
   static final class Worker {
@@ -23,9 +24,15 @@ final class Census {
     }
   }
 
+  /** Never fails: on a full heap, the thread goes uncounted. */
   Worker enter() {
-    Worker worker = new Worker();
-    workers.add(worker);
+    Worker worker = uncounted;
+    try {
+      worker = new Worker();
+      workers.add(worker);
+    } catch (OutOfMemoryError e) {
+      // Its work matters more than the count.
+    }
     return worker;
   }
 

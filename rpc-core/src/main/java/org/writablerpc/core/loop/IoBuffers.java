@@ -41,10 +41,11 @@ public final class IoBuffers {
 
   /** Takes over the borrower's reference. A buffer that others still refer to is not lent again. */
   public void giveBack(ByteBuf buffer) {
-    if (closed || kept.size() == MOST_KEPT || buffer.refCnt() > 1) {
-      buffer.release();
-    } else {
+    int references = buffer.refCnt();
+    if (references == 1 && !closed && kept.size() < MOST_KEPT) {
       kept.add(buffer);
+    } else if (references > 0) { // Netty releases twice when an Error escapes its pipeline.
+      buffer.release();
     }
   }
 
@@ -54,20 +55,22 @@ public final class IoBuffers {
   }
 
   private ByteBuf readBuffer() {
-    if (readBuffer != null) {
-      giveBack(readBuffer);
-      readBuffer = null;
-    }
+    endRead();
     readBuffer = borrow();
     return readBuffer;
   }
 
+  private void endRead() {
+    ByteBuf used = readBuffer;
+    readBuffer = null;
+    if (used != null) {
+      giveBack(used);
+    }
+  }
+
   void close() {
     closed = true;
-    if (readBuffer != null) {
-      readBuffer.release();
-      readBuffer = null;
-    }
+    endRead();
     while (!kept.isEmpty()) {
       kept.remove().release();
     }

@@ -112,17 +112,26 @@ final class JobRunner {
 
   private void sendToWorkers(Job job) {
     long queuedAt = loop.now();
-    workers.submit(job.lane().onWorkers, () -> {
-      long started = loop.now();
-      Runnable next = work(job, started);
-      job.habit().ran(loop.now() - started);
-      if (next != null && started - queuedAt >= LONG_QUEUE_NANOS && workers.queued() > 0) {
-        hold(next);
-      } else {
-        postHeld();
-        post(next);
+    for (long since = FullHeap.begin(); ; ) {
+      try {
+        workers.submit(job.lane().onWorkers, () -> runOnWorker(job, queuedAt));
+        return;
+      } catch (OutOfMemoryError e) {
+        FullHeap.pause(e, since);
       }
-    });
+    }
+  }
+
+  private void runOnWorker(Job job, long queuedAt) {
+    long started = loop.now();
+    Runnable next = work(job, started);
+    job.habit().ran(loop.now() - started);
+    if (next != null && started - queuedAt >= LONG_QUEUE_NANOS && workers.queued() > 0) {
+      hold(next);
+    } else {
+      postHeld();
+      post(next);
+    }
   }
 
   /** Results that reach the loop together share a write, and the wake-ups on both sides. */

@@ -252,7 +252,13 @@ final class RoamingLoop implements Loop {
   @Override
   public Future<?> schedule(Runnable task, long delayNanos) {
     assert isOwner();
-    return reactor.schedule(() -> runTimer(task), delayNanos, TimeUnit.NANOSECONDS);
+    for (long since = FullHeap.begin(); ; ) {
+      try {
+        return reactor.schedule(() -> runTimer(task), delayNanos, TimeUnit.NANOSECONDS);
+      } catch (OutOfMemoryError e) {
+        FullHeap.pause(e, since);
+      }
+    }
   }
 
   /** Netty would put the failure in a future that nobody reads, and deadlines would just stop. */

@@ -39,6 +39,7 @@ final class Workers {
   private final long reserve;
   private final Census census = new Census();
   private final Runnable serve = this::serve;
+  private final Runnable supervise = this::supervise;
 
   // Guarded by this.
   private final FairQueue<Runnable> queue = new FairQueue<>();
@@ -116,7 +117,7 @@ final class Workers {
     while (true) {
       Runnable work;
       boolean call;
-      boolean supervise;
+      boolean crowded;
       synchronized (this) {
         if (line == null) {
           onTheirWay--;
@@ -134,20 +135,29 @@ final class Workers {
         busy++;
         call = needsThread();
         countsWithoutStart = 0;
-        supervise = busy >= CROWD && !supervised;
-        supervised |= supervise;
+        crowded = busy >= CROWD && !supervised;
+        supervised |= crowded;
       }
       callThreadIf(call);
-      if (supervise && !tryStart(this::supervise)) {
+      if (crowded && !tryStart(supervise)) {
         stopSupervising();
       }
       worker.onNextWork();
       try {
         work.run();
       } catch (Throwable t) {
-        log.warn("A background task failed", t);
+        report(t);
       }
       LoopThread.tidy();
+    }
+  }
+
+  /** A thread that died here would count as busy for ever. */
+  private static void report(Throwable failure) {
+    try {
+      log.warn("A background task failed", failure);
+    } catch (Throwable unreportable) {
+      // The heap is full, or was when one of the logger's classes was first needed.
     }
   }
 

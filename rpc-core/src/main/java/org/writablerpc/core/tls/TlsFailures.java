@@ -16,9 +16,12 @@ import org.writablerpc.core.wire.Failure;
 
 /** Puts what the JDK and BoringSSL throw into the same plain words. */
 final class TlsFailures {
-  /** Neither gives an alert from the peer a class of its own. */
-  private static final Pattern REJECTION =
-      Pattern.compile("(?i)(Received fatal alert: |_ALERT_)\\w*(certificate|unknown_ca)");
+  /**
+   * Neither gives an alert from the peer a class of its own. It is not compiled here, since a full
+   * heap may be the first failure, and a class that fails to initialize is lost for good.
+   */
+  private static final String REJECTION =
+      "(?i)(Received fatal alert: |_ALERT_)\\w*(certificate|unknown_ca)";
 
   private TlsFailures() {}
 
@@ -41,7 +44,7 @@ final class TlsFailures {
     if (!tls) {
       return null;
     }
-    return REJECTION.matcher(details).find()
+    return Pattern.compile(REJECTION).matcher(details).find()
         ? new Failure(
             Status.UNAUTHENTICATED,
             false,

@@ -12,6 +12,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.limits.Limits;
 import org.writablerpc.core.limits.MemoryBudget;
+import org.writablerpc.core.loop.FullHeap;
 import org.writablerpc.core.loop.Loop;
 
 /**
@@ -173,19 +174,30 @@ public final class Link {
     close(null);
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // Nothing can be done about a failed close.
   public void close(@Nullable Throwable cause) {
     if (closed) {
       return;
     }
     closed = true;
     deaf = true;
-    handshake.close();
-    heartbeat.stop();
-    reader.abandon();
-    outbox.close();
-    channel.close();
+    tearDown();
     listener.onClosed(cause);
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Nothing can be done about a failed close.
+  private void tearDown() {
+    for (long since = FullHeap.begin(); ; ) {
+      try {
+        handshake.close();
+        heartbeat.stop();
+        reader.abandon();
+        outbox.close();
+        channel.close();
+        return;
+      } catch (OutOfMemoryError e) {
+        FullHeap.pause(e, since);
+      }
+    }
   }
 
   static IOException timeout(String what, long nanos) {
@@ -222,7 +234,7 @@ public final class Link {
       ByteBuf in = (ByteBuf) message;
       try {
         read(in);
-      } catch (IOException e) {
+      } catch (IOException | OutOfMemoryError e) {
         exceptionCaught(context, e);
       } finally {
         in.release();

@@ -31,6 +31,7 @@ public final class OpenCalls<T extends OpenCalls.Call> {
   }
 
   private final Loop loop;
+  private final Runnable sweep = this::sweep;
   private final int multiplier = ThreadLocalRandom.current().nextInt() | 1;
   private IntObjectHashMap<T> calls = new IntObjectHashMap<>();
   private boolean grewLarge;
@@ -96,9 +97,12 @@ public final class OpenCalls<T extends OpenCalls.Call> {
   private void sweepBy(long deadline) {
     long at = Math.max(deadline, earliestSweep);
     if (at < timerAt) {
-      stopTimer();
+      Future<?> later = timer;
+      timer = loop.schedule(sweep, at - loop.now());
       timerAt = at;
-      timer = loop.schedule(this::sweep, at - loop.now());
+      if (later != null) {
+        later.cancel(false);
+      }
     }
   }
 
