@@ -6,6 +6,7 @@ import org.writablerpc.soak.fuzz.ClassicTarget;
 import org.writablerpc.soak.fuzz.CompactTarget;
 import org.writablerpc.soak.fuzz.Fuzz;
 import org.writablerpc.soak.load.Closes;
+import org.writablerpc.soak.load.FullHeaps;
 import org.writablerpc.soak.load.Idle;
 import org.writablerpc.soak.load.Mixed;
 import org.writablerpc.soak.load.Overload;
@@ -39,6 +40,11 @@ public final class Soak {
           "--mebibytes 10240",
           "A stream each way between two JVMs of 128 MiB",
           new Streams()),
+      new Command(
+          "full-heap",
+          "--times 50",
+          "The application fills the heap of a server and a client, again and again",
+          new FullHeaps()),
       new Command("idle", "--connections 10000", "The memory of idle connections", new Idle()),
       fuzz("fuzz-frames", "the opening, frames and their fields", FrameTarget.class),
       fuzz("fuzz-compact", "the values of calls", CompactTarget.class),
