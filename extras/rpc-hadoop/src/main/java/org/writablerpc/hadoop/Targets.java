@@ -30,7 +30,7 @@ final class Targets {
   private static final String VERSIONED = "org.apache.hadoop.ipc.VersionedProtocol";
   private static final byte[] VERSIONED_BYTES = ShortStrings.encode(VERSIONED);
   private static final byte[] OTHER_ENGINE =
-      encode("of another engine than Hadoop's Writable one", "", 0);
+      encode("for Hadoop's protobuf engine, or any but the Writable one", "", 0);
 
   private Targets() {}
 
