@@ -383,15 +383,17 @@ final class ServerConnection implements Link.Listener {
 
   @Override
   public void onClosed(@Nullable Throwable cause) {
-    boolean explained = state == State.REJECTED;
-    state = State.CLOSED;
-    endCalls();
-    server.onDisconnected();
-    if (orphans.isEmpty()) {
-      server.onEnded(this);
-    }
-    if (cause != null && !explained) {
-      server.log.connectionFailed(peer(), cause);
+    try {
+      if (cause != null && state != State.REJECTED) {
+        server.log.connectionFailed(peer(), cause);
+      }
+    } finally {
+      state = State.CLOSED;
+      endCalls();
+      server.onDisconnected();
+      if (orphans.isEmpty()) {
+        server.onEnded(this);
+      }
     }
   }
 
