@@ -101,8 +101,8 @@ final class Client {
     do {
       call.id = nextId++ & Integer.MAX_VALUE;
     } while (calls.get(call.id) != null);
-    calls.add(call.id, call);
     loop.beginWait();
+    calls.add(call.id, call);
     if (closed) {
       fail(call, Failure.neverRan(Status.CANCELLED, CLOSED));
     } else {

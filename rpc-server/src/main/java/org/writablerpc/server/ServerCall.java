@@ -265,17 +265,17 @@ abstract class ServerCall extends CallScope implements Job, OpenCalls.Call, Runn
       // The overhead stays charged until the queue lets go of the call.
       charge.release(takePayload().length());
     }
-    String reason = (status == Status.DEADLINE_EXCEEDED ? "its time ran out" : "the server closed")
-        + (started ? " while it was running" : " before it started");
-    connection.end(
-        id,
-        status == null
-            ? null
-            : Reply.failure(connection, id, new Failure(status, started, reason, null)));
+    connection.end(id, status == null ? null : abandonment(status, started));
     onEnded();
     if (!started && leftToExecutor) {
       letGo();
     }
+  }
+
+  private Reply abandonment(Status status, boolean started) {
+    String reason = (status == Status.DEADLINE_EXCEEDED ? "its time ran out" : "the server closed")
+        + (started ? " while it was running" : " before it started");
+    return Reply.failure(connection, id, new Failure(status, started, reason, null));
   }
 
   final void cancelHandler() {

@@ -26,6 +26,10 @@ public final class FullHeap {
     if (System.nanoTime() - since > PATIENCE_NANOS) {
       throw error;
     }
+    boolean interrupted = Thread.interrupted();
     LockSupport.parkNanos(PAUSE_NANOS);
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
   }
 }

@@ -74,9 +74,10 @@ public final class Link {
     reader = new FrameReader(events, limits.maxFrameBytes());
     outbox = new Outbox(loop, channel, account, events);
     heartbeat = new Heartbeat(loop, limits.deadPeerNanos(), events);
-    handshake = new Handshake(loop, this, listener, limits.handshakeNanos());
     channel.config().setRecvByteBufAllocator(loop.buffers().forReads());
     channel.pipeline().addLast(events);
+    // Last, since its timer must not outlive a constructor that fails.
+    handshake = new Handshake(loop, this, listener, limits.handshakeNanos());
   }
 
   /** Sends this side's opening and hello. */
@@ -192,7 +193,9 @@ public final class Link {
         heartbeat.stop();
         reader.abandon();
         outbox.close();
-        channel.close();
+        if (channel.isRegistered()) { // Else it is closed already, and Netty would throw.
+          channel.close();
+        }
         return;
       } catch (OutOfMemoryError e) {
         FullHeap.pause(e, since);
