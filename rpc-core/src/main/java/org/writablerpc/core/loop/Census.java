@@ -5,6 +5,7 @@ import java.lang.management.ThreadInfo;
 import java.util.Arrays;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells workers that compute from those that wait. Workers come and go on any thread, and one
@@ -12,7 +13,6 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 final class Census {
   private final Set<Worker> workers = ConcurrentHashMap.newKeySet();
-  private final Worker uncounted = new Worker();
 
   /** A thread, while it takes work. Shared without synchronization: a stale read miscounts once. */
   static final class Worker {
@@ -24,9 +24,10 @@ final class Census {
     }
   }
 
-  /** Never fails: on a full heap, the thread goes uncounted. */
+  /** Never fails: on a full heap the thread goes uncounted, and may get null. */
+  @Nullable
   Worker enter() {
-    Worker worker = uncounted;
+    Worker worker = null;
     try {
       worker = new Worker();
       workers.add(worker);
@@ -36,8 +37,10 @@ final class Census {
     return worker;
   }
 
-  void leave(Worker worker) {
-    workers.remove(worker);
+  void leave(@Nullable Worker worker) {
+    if (worker != null) {
+      workers.remove(worker);
+    }
   }
 
   /**

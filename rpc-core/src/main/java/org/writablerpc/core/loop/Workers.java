@@ -112,7 +112,7 @@ final class Workers {
     return busy >= CORES && queued > CROWD / 2;
   }
 
-  private void serveAs(Census.Worker worker) {
+  private void serveAs(Census.@Nullable Worker worker) {
     FairQueue.Line<Runnable> line = null;
     while (true) {
       Runnable work;
@@ -142,7 +142,9 @@ final class Workers {
       if (crowded && !tryStart(supervise)) {
         stopSupervising();
       }
-      worker.onNextWork();
+      if (worker != null) {
+        worker.onNextWork();
+      }
       try {
         work.run();
       } catch (Throwable t) {
