@@ -7,6 +7,7 @@ import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.util.function.IntFunction;
+import org.writablerpc.benchmarks.data.ItemArray;
 import org.writablerpc.benchmarks.data.ItemWritable;
 import org.writablerpc.benchmarks.data.Profile;
 import org.writablerpc.benchmarks.rpc.load.Handler;
@@ -45,7 +46,7 @@ public final class HandCodedPeer implements Peer {
   }
 
   private static void answer(Connection connection) throws IOException {
-    ItemWritable[] items = ItemWritable.arrayOf(Stub.ITEMS);
+    ItemArray items = new ItemArray(ItemWritable.arrayOf(Stub.ITEMS));
     ByteSink list = new ByteSink(LIST_BYTES);
     while (true) {
       byte[] request = connection.receive(byte[]::new);
@@ -53,10 +54,7 @@ public final class HandCodedPeer implements Peer {
         connection.send(request, request.length);
       } else {
         list.reset();
-        list.writeInt(items.length);
-        for (ItemWritable item : items) {
-          item.write(list);
-        }
+        items.write(list);
         connection.send(list.array(), list.size());
       }
     }
@@ -138,12 +136,9 @@ public final class HandCodedPeer implements Peer {
     private ItemWritable[] fetchItems() throws IOException {
       connection.send(EMPTY, 0);
       ByteSource in = new ByteSource(connection.receive(length -> list), 0, list.length);
-      ItemWritable[] items = new ItemWritable[in.readInt()];
-      for (int i = 0; i < items.length; i++) {
-        items[i] = new ItemWritable();
-        items[i].readFields(in);
-      }
-      return items;
+      ItemArray items = new ItemArray();
+      items.readFields(in);
+      return items.elements();
     }
 
     @Override
