@@ -9,7 +9,8 @@ module org.writablerpc.io {
 
   exports org.writablerpc.io;
   exports org.writablerpc.io.codec.declared to
-      org.writablerpc.core;
+      org.writablerpc.core,
+      org.writablerpc.server;
   exports org.writablerpc.io.codec to
       org.writablerpc.hadoop,
       org.writablerpc.core,

@@ -83,7 +83,7 @@ public final class CompactTarget {
       256);
   private static final List<BodyCodec> BODIES =
       SIGNATURES.stream().map(CompactTarget::bodyOf).toList();
-  private static final ExceptionCodec EXCEPTIONS = CODECS.exceptions(List.of(IOException.class));
+  private static final ExceptionCodec EXCEPTIONS = CODECS.exceptions(List.of(IOException.class), Set.of());
 
   private CompactTarget() {}
 

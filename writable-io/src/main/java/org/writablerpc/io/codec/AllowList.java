@@ -82,7 +82,8 @@ public final class AllowList {
     admitted.put(type.getName(), type);
   }
 
-  private boolean admits(Class<?> type) {
+  /** Whether a call may bring {@code type}. */
+  boolean admits(Class<?> type) {
     if (isBuiltIn(type) || reachable.get(type.getName()) == type) {
       return true;
     }

@@ -114,7 +114,7 @@ public final class ByteSink extends OutputStream implements DataOutput {
     long needed = size + count;
     if (needed > limit) {
       throw new LimitExceededException(
-          "Output of at least " + needed + " bytes is over the limit of " + limit);
+          "Output of at least " + needed + " bytes is over the limit of " + limit, true);
     }
     // The slack lets a few small fields follow one large one without doubling its array.
     long capacity = Math.max(2L * bytes.length, needed + needed / 128 + 64);

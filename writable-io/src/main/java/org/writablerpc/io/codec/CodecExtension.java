@@ -18,6 +18,11 @@ public interface CodecExtension {
 
   void write(Object value, DataOutput out) throws IOException;
 
+  /** Whether an exception is that library's own, and so may arrive as itself without being allowed. */
+  default boolean ownsException(Class<?> type) {
+    return false;
+  }
+
   /** Asked once for each protocol that receives such a value. */
   Reader newReader(AllowList protocol);
 

@@ -3,6 +3,7 @@ package org.writablerpc.io.codec;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.io.Configuration;
 import org.writablerpc.io.codec.declared.Survey;
@@ -44,6 +45,16 @@ public final class Codecs {
       types.add(Types.concrete(type));
     }
     allowList.addReachable(Survey.reachable(types, registry.adapters()));
+    return ofSurveyed(types);
+  }
+
+  /** Like {@link #body} for one concrete type, but it admits no class. */
+  BodyCodec outgoing(Type type) {
+    Survey.reachable(List.of(type), registry.adapters());
+    return ofSurveyed(List.of(type));
+  }
+
+  private BodyCodec ofSurveyed(List<Type> types) {
     Codec[] codecs = new Codec[types.size()];
     try {
       for (int i = 0; i < codecs.length; i++) {
@@ -55,10 +66,13 @@ public final class Codecs {
     return new BodyCodec(codecs, allowList, maxDepth);
   }
 
-  /** Returns the codec for what a method throws, and admits the classes that it declares. */
-  public ExceptionCodec exceptions(List<Class<?>> declared) {
+  /**
+   * Returns the codec for what a method throws, and admits the classes that it declares.
+   *
+   * @param ownPackages those of the protocol, whose subclasses of a declared class are admitted too
+   */
+  public ExceptionCodec exceptions(List<Class<?>> declared, Set<String> ownPackages) {
     allowList.addReachable(declared);
-    BodyCodec body = body(List.of(String[].class, String.class, byte[].class));
-    return new ExceptionCodec(declared, body, allowList, maxDepth);
+    return new ExceptionCodec(declared, ownPackages, this, allowList, maxDepth);
   }
 }

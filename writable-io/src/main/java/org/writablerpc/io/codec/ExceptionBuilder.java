@@ -2,20 +2,25 @@ package org.writablerpc.io.codec;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.writablerpc.io.Writable;
+import org.writablerpc.io.codec.declared.EmptyValue;
 
 /**
  * Builds an exception of a given class that has a given message.
  *
- * <p>No convention says which constructor does that: many take other things and compose the
- * message. So each is tried, simplest first, and the result's message is checked.
+ * <p>No convention says what an exception's constructors take, and one that is given stand-ins
+ * invents state. So only the constructor of the JDK's class at its base is run, and the fields are
+ * set afterwards. A Writable is different: its {@code readFields} counts on its initializers.
  */
 final class ExceptionBuilder {
   /** Gives a new exception its fields, on which its message may depend. */
@@ -23,21 +28,100 @@ final class ExceptionBuilder {
     void fill(Throwable blank) throws IOException;
   }
 
-  /** Holds only the JDK's objects, so that a JDK class does not keep this library loaded. */
-  private static final ClassValue<List<Constructor<?>>> CONSTRUCTORS = new ClassValue<>() {
+  /** Shows where an overridden {@code getMessage} puts the detail. No real text has it. */
+  private static final String MARK = "\ufdd0";
+
+  /**
+   * For each class, constructors that run only {@code Throwable(String)} and only that of its
+   * {@linkplain JdkExceptions#baseOf base}. It holds only the JDK's objects, so that a JDK class
+   * does not keep this library loaded.
+   */
+  private static final ClassValue<List<Constructor<?>>> INHERITED = new ClassValue<>() {
     @Override
     protected List<Constructor<?>> computeValue(Class<?> type) {
-      return Modifier.isAbstract(type.getModifiers()) ? List.of() : constructorsOf(type);
+      return Stream.of(Throwable.class, JdkExceptions.baseOf(type))
+          .distinct()
+          .map(base -> inherited(type, JdkExceptions.constructorOf(base)))
+          .flatMap(Optional::stream)
+          .toList();
     }
   };
 
-  private ExceptionBuilder() {}
+  private final Class<?> type;
+  private final @Nullable String message;
+  private final Filler filler;
 
-  /** Returns null if no way of building the class gives that message. */
-  static @Nullable Throwable build(Class<?> type, @Nullable String message, Filler filler)
+  /** The first that could be built, though with another message. */
+  private @Nullable Throwable closest;
+
+  ExceptionBuilder(Class<?> type, @Nullable String message, Filler filler) {
+    this.type = type;
+    this.message = message;
+    this.filler = filler;
+  }
+
+  /**
+   * Returns one with the message if there is a way, else one with another, else null.
+   *
+   * @param detail what the sender's {@code Throwable.getMessage} would give, or else the message
+   * @param state the values of the base's getters by name, or null if they did not all travel
+   */
+  @Nullable
+  Throwable build(@Nullable String detail, @Nullable Map<String, @Nullable Object> state)
       throws IOException {
-    for (Constructor<?> constructor : CONSTRUCTORS.get(type)) {
-      Throwable exception = attempt(constructor, message, filler);
+    if (Modifier.isAbstract(type.getModifiers())) {
+      return null;
+    }
+    boolean writable = Writable.class.isAssignableFrom(type);
+    Throwable exception = writable ? throughOwnConstructors() : null;
+    if (exception == null) {
+      exception = throughBase(detail, state);
+    }
+    if (exception == null
+        && !writable
+        && (ClassNames.isJdk(type) || INHERITED.get(type).isEmpty())) {
+      exception = throughOwnConstructors();
+    }
+    return exception != null ? exception : closest;
+  }
+
+  private @Nullable Throwable throughBase(
+      @Nullable String detail, @Nullable Map<String, @Nullable Object> state) throws IOException {
+    List<Constructor<?>> constructors = INHERITED.get(type);
+    if (constructors.isEmpty()) {
+      return null;
+    }
+    Constructor<?> constructor = constructors.get(state == null ? 0 : constructors.size() - 1);
+    List<String> parameters =
+        JdkExceptions.parametersOf(state == null ? Throwable.class : JdkExceptions.baseOf(type));
+    return withFittingDetail(detail, candidate -> {
+      @Nullable Object[] arguments = new Object[parameters.size()];
+      for (int i = 0; i < arguments.length; i++) {
+        String name = parameters.get(i);
+        arguments[i] =
+            name.equals(JdkExceptions.DETAIL) ? candidate : state == null ? null : state.get(name);
+      }
+      return create(constructor, arguments);
+    });
+  }
+
+  /** Tries the constructors, simplest first, with the message where the only string goes. */
+  private @Nullable Throwable throughOwnConstructors() throws IOException {
+    List<Constructor<?>> constructors = new ArrayList<>(List.of(type.getDeclaredConstructors()));
+    constructors.removeIf(constructor -> !constructor.trySetAccessible());
+    constructors.sort(Comparator.<Constructor<?>>comparingInt(Constructor::getParameterCount)
+        .thenComparing(Constructor::toString));
+    for (Constructor<?> constructor : constructors) {
+      List<Class<?>> types = List.of(constructor.getParameterTypes());
+      Throwable exception = withFittingDetail(message, candidate -> {
+        @Nullable Object[] arguments = new Object[types.size()];
+        for (int i = 0; i < arguments.length; i++) {
+          boolean onlyString =
+              types.indexOf(String.class) == i && types.lastIndexOf(String.class) == i;
+          arguments[i] = onlyString ? candidate : EmptyValue.zeroOf(types.get(i));
+        }
+        return create(constructor, arguments);
+      });
       if (exception != null) {
         return exception;
       }
@@ -45,69 +129,66 @@ final class ExceptionBuilder {
     return null;
   }
 
-  private static List<Constructor<?>> constructorsOf(Class<?> type) {
-    List<Constructor<?>> constructors = new ArrayList<>(List.of(type.getDeclaredConstructors()));
-    constructors.removeIf(constructor -> !constructor.trySetAccessible());
-    constructors.sort(Comparator.<Constructor<?>>comparingInt(Constructor::getParameterCount)
-        .thenComparing(Constructor::toString));
-    Constructor<?> bare = bareConstructor(type);
-    if (bare != null) {
-      constructors.add(bare);
-    }
-    return constructors;
+  private interface Way {
+    @Nullable
+    Throwable with(@Nullable String detail) throws IOException;
   }
 
-  private static @Nullable Throwable attempt(
-      Constructor<?> constructor, @Nullable String message, Filler filler) throws IOException {
+  /** Tries the likely detail, then the whole message, and then the part that the class adds to. */
+  private @Nullable Throwable withFittingDetail(@Nullable String likely, Way way)
+      throws IOException {
+    Throwable exception = ifFitting(way.with(likely));
+    if (exception == null && !Objects.equals(likely, message)) {
+      exception = ifFitting(way.with(message));
+    }
+    Throwable marked = exception == null && message != null ? way.with(MARK) : null;
+    String[] around =
+        marked == null ? new String[0] : String.valueOf(marked.getMessage()).split(MARK, -1);
+    if (message != null
+        && around.length == 2
+        && around[0].length() + around[1].length() <= message.length()) {
+      return ifFitting(
+          way.with(message.substring(around[0].length(), message.length() - around[1].length())));
+    }
+    return exception;
+  }
+
+  private @Nullable Throwable ifFitting(@Nullable Throwable exception) {
+    closest = closest == null ? exception : closest;
+    return exception != null && Objects.equals(exception.getMessage(), message) ? exception : null;
+  }
+
+  /** Returns null unless the result is usable, which one whose {@code getMessage} throws is not. */
+  private @Nullable Throwable create(Constructor<?> constructor, @Nullable Object[] arguments)
+      throws IOException {
     try {
-      Throwable exception = (Throwable) constructor.newInstance(arguments(constructor, message));
+      Throwable exception = (Throwable) constructor.newInstance(arguments);
+      if (exception instanceof UncheckedIOException && exception.getCause() == null) {
+        exception.initCause(new IOException(message)); // Callers count on it having one.
+      }
       filler.fill(exception);
-      return Objects.equals(exception.getMessage(), message) ? exception.fillInStackTrace() : null;
+      var unused = exception.getMessage();
+      return exception;
     } catch (ReflectiveOperationException | RuntimeException | LinkageError unsuitable) {
       return null;
     }
   }
 
-  /** The message where the only string goes, and a stand-in for all else. */
-  private static @Nullable Object[] arguments(
-      Constructor<?> constructor, @Nullable String message) {
-    List<Class<?>> types = List.of(constructor.getParameterTypes());
-    @Nullable Object[] arguments = new Object[types.size()];
-    for (int i = 0; i < arguments.length; i++) {
-      boolean onlyString = types.indexOf(String.class) == i && types.lastIndexOf(String.class) == i;
-      arguments[i] = onlyString ? message : standIn(types.get(i), constructor, message);
-    }
-    return arguments;
-  }
-
-  /** Zero or null, except for a cause that callers count on. The real one does not travel. */
-  private static @Nullable Object standIn(
-      Class<?> type, Constructor<?> constructor, @Nullable String message) {
-    return type == IOException.class
-            && UncheckedIOException.class.isAssignableFrom(constructor.getDeclaringClass())
-        ? new IOException(message)
-        : Array.get(Array.newInstance(type, 1), 0);
-  }
-
   /**
-   * A constructor that runs only {@code Throwable(String)}, from the JDK's factory for libraries
-   * that must build such objects. The factory is named by reflection, since javac warns of its
-   * package and nothing can silence that.
+   * Asks the JDK's factory for libraries that must build such objects. The factory is named by
+   * reflection, since javac warns of its package and nothing can silence that.
    */
-  private static @Nullable Constructor<?> bareConstructor(Class<?> type) {
+  private static Optional<Constructor<?>> inherited(Class<?> type, Constructor<?> ofSuperclass) {
     try {
       Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
-      return (Constructor<?>) factory
+      return Optional.of((Constructor<?>) factory
           .getMethod("newConstructorForSerialization", Class.class, Constructor.class)
-          .invoke(
-              factory.getMethod("getReflectionFactory").invoke(null),
-              type,
-              Throwable.class.getConstructor(String.class));
+          .invoke(factory.getMethod("getReflectionFactory").invoke(null), type, ofSuperclass));
     } catch (ReflectiveOperationException unavailable) {
       if (unavailable.getCause() instanceof VirtualMachineError passing) {
         throw passing; // The answer is kept, so it must not depend on one thread's stack.
       }
-      return null;
+      return Optional.empty();
     }
   }
 }

@@ -55,6 +55,10 @@ public final class Extension {
     return Writable.class.isAssignableFrom(type) || declaring(type) != null;
   }
 
+  static boolean ownsException(Class<?> type) {
+    return INSTALLED.stream().anyMatch(each -> each.provider.ownsException(type));
+  }
+
   /** Returns what a name that led to {@code found} means where {@code declared} is declared. */
   public static Class<?> counterpart(Class<?> found, Class<?> declared) throws IOException {
     if (declared.isAssignableFrom(found)

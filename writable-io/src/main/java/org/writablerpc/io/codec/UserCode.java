@@ -2,6 +2,7 @@ package org.writablerpc.io.codec;
 
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
+import org.jspecify.annotations.Nullable;
 
 /** The points where both spellings hand over to the application's classes. */
 public final class UserCode {
@@ -23,9 +24,12 @@ public final class UserCode {
       return new LimitExceededException(
           action + " overflowed the stack: the value is cyclic or nested too deeply");
     }
-    // An exception's message often repeats the input.
-    String text = ClassNames.printable(String.valueOf(cause), MAX_CAUSE_CHARS);
-    return new IOException(action + " failed: " + text, cause);
+    return new IOException(action + " failed: " + describe(cause), cause);
+  }
+
+  /** Returns how a {@link #failure} quotes its cause, whose message often repeats the input. */
+  public static String describe(@Nullable Throwable cause) {
+    return ClassNames.printable(String.valueOf(cause), MAX_CAUSE_CHARS);
   }
 
   /** Returns the constant of an enum that has passed its checks, which this may initialize. */

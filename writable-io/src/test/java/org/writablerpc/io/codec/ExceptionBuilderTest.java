@@ -41,6 +41,6 @@ class ExceptionBuilderTest {
   }
 
   private static Throwable build(Class<?> type) throws IOException {
-    return ExceptionBuilder.build(type, "code 7", blank -> {});
+    return new ExceptionBuilder(type, "code 7", blank -> {}).build("code 7", null);
   }
 }

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URL;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.writablerpc.io.Configuration;
@@ -17,7 +18,8 @@ import org.writablerpc.io.Configuration;
 /** Which exceptions are built again, and as what. */
 class ExceptionCodecTest {
   private static ExceptionCodec.Rebuilt send(Throwable thrown) throws IOException {
-    ExceptionCodec codec = new Codecs(new Configuration(), null, 256).exceptions(List.of());
+    ExceptionCodec codec =
+        new Codecs(new Configuration(), null, 256).exceptions(List.of(), Set.of());
     ByteSink sink = new ByteSink(16);
     codec.write(sink, thrown);
     return codec.read(sink.array(), 0, sink.size(), MemoryMeter.UNLIMITED);
@@ -69,7 +71,7 @@ class ExceptionCodecTest {
 
   private static ExceptionCodec codecOn(BareLoader loader, Configuration conf) {
     conf.setClassLoader(loader);
-    return new Codecs(conf, loader, 256).exceptions(List.of(IOException.class));
+    return new Codecs(conf, loader, 256).exceptions(List.of(IOException.class), Set.of());
   }
 
   @Test
@@ -99,10 +101,10 @@ class ExceptionCodecTest {
 
     conf.allow(Overdrawn.class);
 
-    Throwable rebuilt;
+    ExceptionCodec.Rebuilt rebuilt;
     while ((rebuilt = codec.rebuild(Overdrawn.class.getName(), "known")) == null) {
       Thread.sleep(10);
     }
-    assertSame(Overdrawn.class, rebuilt.getClass());
+    assertSame(Overdrawn.class, rebuilt.exception().getClass());
   }
 }

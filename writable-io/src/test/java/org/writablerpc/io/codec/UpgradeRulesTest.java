@@ -134,11 +134,11 @@ class UpgradeRulesTest {
   }
 
   @Test
-  void aMissingFieldIsZeroWhateverItsInitializerSays() throws IOException {
+  void aMissingFieldKeepsWhatItsInitializerSays() throws IOException {
     NewPlain received = (NewPlain) upgrade(new OldPlain(1), NewPlain.class);
 
     assertEquals(1, received.id);
-    assertEquals(0, received.added);
+    assertEquals(7, received.added);
   }
 
   @Test
@@ -183,8 +183,11 @@ class UpgradeRulesTest {
   }
 
   @Test
-  void aMemberMayBeReplacedByOneOfAnotherType() throws IOException {
-    assertEquals(new NewReplaced(0), upgrade(new OldReplaced("a"), NewReplaced.class));
+  void aMemberThatIsReplacedByOneOfAnotherTypeFails() {
+    assertFails(
+        () -> upgrade(new OldReplaced("a"), NewReplaced.class),
+        "NewReplaced.phone looks replaced",
+        "\"mail\"");
   }
 
   @Test

@@ -41,8 +41,8 @@ public final class FailurePath {
       }
     }
     String text = message.append(')').toString();
-    IOException explained = failure instanceof LimitExceededException
-        ? new LimitExceededException(text)
+    IOException explained = failure instanceof LimitExceededException limit
+        ? limit.withMessage(text)
         : new IOException(text);
     explained.initCause(failure.getCause() != null ? failure.getCause() : failure);
     return explained;

@@ -1,10 +1,12 @@
 package org.writablerpc.io.codec.declared;
 
 import java.lang.reflect.Type;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.io.Configuration;
 import org.writablerpc.io.codec.Adapter;
+import org.writablerpc.io.codec.ClassNames;
 import org.writablerpc.io.codec.TypeRules;
 import org.writablerpc.io.codec.Types;
 import org.writablerpc.io.codec.compact.Tags;
@@ -59,14 +61,14 @@ public final class Adapters {
     return null;
   }
 
-  /** Whether an adapted or allowed class can stand where the JDK's {@code supertype} is declared. */
+  /** Whether an adapted or allowed class can stand where {@code supertype} is declared. */
   boolean knowsSubtypeOf(Class<?> supertype) {
     for (Class<?> allowed : TypeRules.of(conf).classes().values()) {
       if (supertype.isAssignableFrom(allowed)) {
         return true;
       }
     }
-    for (String name : Tags.VALUE_TYPES) {
+    for (String name : ClassNames.isJdk(supertype) ? Tags.VALUE_TYPES : List.<String>of()) {
       if (supertype.isAssignableFrom(Class.forName(Object.class.getModule(), name))) {
         return true;
       }

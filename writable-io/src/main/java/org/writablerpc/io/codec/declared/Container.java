@@ -16,6 +16,7 @@ import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.io.codec.compact.Tags;
 
@@ -30,6 +31,7 @@ public enum Container {
   TREE_MAP(TreeMap.class, Tags.SORTED_MAP, 40),
   HASH_MAP(LinkedHashMap.class, Tags.MAP, 48),
   ENUM_MAP(EnumMap.class, Tags.MAP, 0),
+  SKIP_LIST_MAP(ConcurrentSkipListMap.class, Tags.SORTED_MAP, 48),
   CONCURRENT_MAP(ConcurrentHashMap.class, Tags.MAP, 40);
 
   private static final int OVERHEAD = 64;
@@ -56,8 +58,8 @@ public enum Container {
     return null;
   }
 
-  /** Returns what an absent value of a declared collection or map becomes. */
-  public static Container forMissing(Class<?> declared) {
+  /** Returns what is built for a declared collection or map where no tag chooses. */
+  public static Container preferredFor(Class<?> declared) {
     for (int tag : new int[] {Tags.LIST, Tags.SET, Tags.SORTED_SET, Tags.MAP, Tags.SORTED_MAP}) {
       Container container = of(tag, declared);
       if (container != null) {
@@ -127,6 +129,7 @@ public enum Container {
       case TREE_MAP -> new TreeMap<>();
       case HASH_MAP -> new LinkedHashMap<>(hashCapacity(count));
       case ENUM_MAP -> new EnumMap(keyType);
+      case SKIP_LIST_MAP -> new ConcurrentSkipListMap<>();
       case CONCURRENT_MAP -> new ConcurrentHashMap<>(count);
       default -> throw new IllegalStateException(this + " is a collection");
     };

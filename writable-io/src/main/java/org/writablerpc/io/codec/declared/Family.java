@@ -50,10 +50,16 @@ public enum Family {
       throw new Unsendable(
           type,
           "it is built on Hadoop's own Writable; implement org.writablerpc.io.Writable, or add rpc-hadoop");
-    } else if (Modifier.isAbstract(raw.getModifiers())) {
-      return ABSTRACT;
     }
-    return Extension.isAnyWritable(raw) ? WRITABLE : RECORD;
+    boolean isAbstract = Modifier.isAbstract(raw.getModifiers());
+    if (Extension.isAnyWritable(raw)) {
+      return isAbstract ? ABSTRACT : WRITABLE;
+    }
+    String refusal = raw.isRecord() || raw.isSealed() ? null : KnownTypes.whyNoValue(raw);
+    if (refusal != null && !(isAbstract && adapters.knowsSubtypeOf(raw))) {
+      throw new Unsendable(type, refusal);
+    }
+    return isAbstract ? ABSTRACT : RECORD;
   }
 
   /** Whether a value of this family names its class, which is then built. */
@@ -94,16 +100,7 @@ public enum Family {
   }
 
   private static boolean isHadoops(Class<?> raw) {
-    if (Writable.class.isAssignableFrom(raw)) {
-      return false;
-    } else if (raw.getName().startsWith(ClassNames.WIRE_PACKAGE)) {
-      return true;
-    }
-    for (Class<?> supertype : raw.getInterfaces()) {
-      if (isHadoops(supertype)) {
-        return true;
-      }
-    }
-    return raw.getSuperclass() != null && isHadoops(raw.getSuperclass());
+    return !Writable.class.isAssignableFrom(raw)
+        && KnownTypes.hasSupertype(raw, name -> name.startsWith(ClassNames.WIRE_PACKAGE));
   }
 }

@@ -1,5 +1,7 @@
 package org.writablerpc.io.codec.declared;
 
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
@@ -20,9 +22,16 @@ import org.writablerpc.io.codec.ClassNames;
  * @param constructor the canonical one of a record, else the one without arguments
  * @param fields a record's in the order of its components; else a superclass's first
  * @param accessors those of a record, whose fields are not open; else empty
+ * @param readResolve the class's hook that names the object to use in place of one that was read
+ * @param constants its own instances, if it has such and no {@code readResolve}
  */
 public record Structure(
-    boolean isRecord, Constructor<?> constructor, List<Field> fields, List<Method> accessors) {
+    boolean isRecord,
+    Constructor<?> constructor,
+    List<Field> fields,
+    List<Method> accessors,
+    @Nullable MethodHandle readResolve,
+    @Nullable Constants constants) {
   private static final String ADVICE =
       "; make it a record, implement Writable, or use Configuration.adapt";
 
@@ -51,7 +60,7 @@ public record Structure(
     }
   }
 
-  private static Structure ofRecord(Class<?> type) throws ReflectiveOperationException {
+  private static Structure ofRecord(Class<?> type) throws Unsendable, ReflectiveOperationException {
     RecordComponent[] components = type.getRecordComponents();
     Class<?>[] parameters = new Class<?>[components.length];
     List<Field> fields = new ArrayList<>();
@@ -61,16 +70,17 @@ public record Structure(
       fields.add(type.getDeclaredField(components[i].getName()));
       accessors.add(components[i].getAccessor());
     }
-    return new Structure(true, type.getDeclaredConstructor(parameters), fields, accessors);
+    return new Structure(
+        true,
+        type.getDeclaredConstructor(parameters),
+        fields,
+        accessors,
+        SerializationHooks.readResolve(type),
+        null);
   }
 
   private static Structure ofPlainClass(Class<?> type) throws Unsendable, NoSuchMethodException {
-    for (Class<?> each = type; each != Object.class; each = each.getSuperclass()) {
-      if (ClassNames.isJdk(each) && !stateOf(each, true).isEmpty()) {
-        throw new Unsendable(
-            type, "it would lose the state of its superclass " + each.getName() + ADVICE);
-      }
-    }
+    requireAllStateInFields(type);
     Constructor<?> constructor = type.getDeclaredConstructor();
     List<Field> fields = stateOf(type, false);
     Set<String> names = new HashSet<>();
@@ -79,7 +89,30 @@ public record Structure(
         throw new Unsendable(type, "it has two fields named " + field.getName() + "; rename one");
       }
     }
-    return new Structure(false, constructor, fields, List.of());
+    MethodHandle readResolve = SerializationHooks.readResolve(type);
+    Constants constants = readResolve == null ? Constants.of(type, fields) : null;
+    if (fields.isEmpty()
+        && readResolve == null
+        && constants == null
+        && !stateOf(type, true).isEmpty()) {
+      throw new Unsendable(
+          type, "all its fields are transient, so none of it would arrive" + ADVICE);
+    }
+    return new Structure(false, constructor, fields, List.of(), readResolve, constants);
+  }
+
+  /** Refuses a class, which may be abstract, that has state that its members would not carry. */
+  static void requireAllStateInFields(Class<?> type) throws Unsendable {
+    for (Class<?> each = type; each != Object.class; each = each.getSuperclass()) {
+      if (ClassNames.isJdk(each) && !stateOf(each, true).isEmpty()) {
+        throw new Unsendable(
+            type, "it would lose the state of its superclass " + each.getName() + ADVICE);
+      }
+    }
+    String hidden = SerializationHooks.hiddenState(type);
+    if (hidden != null) {
+      throw new Unsendable(type, hidden + ", and Java serialization is not used" + ADVICE);
+    }
   }
 
   /** Returns the instance fields of {@code type} and its superclasses, the latter's first. */
@@ -103,25 +136,66 @@ public record Structure(
         : fields.get(member).get(instance);
   }
 
-  /** Builds an instance from a value for each member. */
-  public Object build(@Nullable Object[] values) throws ReflectiveOperationException {
+  /**
+   * Builds an instance from a value for each member. Pass it to {@link #resolve} afterwards.
+   *
+   * @param absent the members that were not sent. Each keeps what a plain class's constructor gave
+   *     it, and gets its place in {@code values} only if that is null
+   */
+  public Object build(@Nullable Object[] values, int[] absent) throws ReflectiveOperationException {
     if (isRecord()) {
       return constructor.newInstance(values);
     }
-    Object instance = constructor.newInstance();
+    Object instance = newInstance();
+    if (isSingleton()) {
+      return instance;
+    }
+    for (int member : absent) {
+      Object own = fields.get(member).get(instance);
+      values[member] = own != null ? own : values[member];
+    }
     for (int i = 0; i < values.length; i++) {
       fields.get(i).set(instance, values[i]);
     }
     return instance;
   }
 
+  /** Returns a plain class's instance before any member is set. */
+  Object newInstance() throws ReflectiveOperationException {
+    Object singleton = constants != null && constants.isSingleton() ? constants.only() : null;
+    return singleton != null ? singleton : constructor.newInstance();
+  }
+
+  /** Whether the class has one instance, so that no other may be built. */
+  public boolean isSingleton() {
+    return constants != null && constants.isSingleton();
+  }
+
+  /** Returns the object that one that was built stands for: usually itself, or else a constant. */
+  public @Nullable Object resolve(Object built) throws Throwable {
+    if (readResolve != null) {
+      return (Object) readResolve.invokeExact(built);
+    }
+    return constants == null || constants.isSingleton() ? built : constants.resolve(built);
+  }
+
+  /** Returns a lookup that reaches the private members of a class whose package is open to us. */
+  public static MethodHandles.Lookup lookupIn(Class<?> type) throws IllegalAccessException {
+    Structure.class.getModule().addReads(type.getModule());
+    return MethodHandles.privateLookupIn(type, MethodHandles.lookup());
+  }
+
   private static void open(Class<?> type, AccessibleObject member, Class<?> owner)
       throws Unsendable {
     if (!member.trySetAccessible()) {
-      throw new Unsendable(
-          type,
-          "add \"opens %s to org.writablerpc.io;\" to the module-info.java of %s"
-              .formatted(owner.getPackageName(), owner.getModule().getName()));
+      throw notOpen(type, owner);
     }
+  }
+
+  static Unsendable notOpen(Class<?> type, Class<?> owner) {
+    return new Unsendable(
+        type,
+        "add \"opens %s to org.writablerpc.io;\" to the module-info.java of %s"
+            .formatted(owner.getPackageName(), owner.getModule().getName()));
   }
 }

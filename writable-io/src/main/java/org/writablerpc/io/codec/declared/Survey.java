@@ -7,6 +7,7 @@ import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -62,12 +63,7 @@ public final class Survey {
         visit("its values", Types.argument(type, Map.class, 1));
       }
       case ADAPTED -> visit("its wire type", adapters.wireType(type));
-      case RECORD -> {
-        for (Field field : Structure.of(raw).fields()) {
-          String member = raw.getSimpleName() + "." + field.getName();
-          visit(member, Types.resolve(field.getGenericType(), type));
-        }
-      }
+      case RECORD -> visitMembers(type, Structure.of(raw).fields());
       case WRITABLE -> reachFromWritable(type);
       case ABSTRACT -> visitAbstract(type, raw);
       default -> {}
@@ -87,6 +83,20 @@ public final class Survey {
       visit("its elements", Types.argument(type, Iterable.class, 0));
     } else if (Extension.isAnyWritable(raw)) {
       reachFromWritable(type);
+    } else if (!raw.isInterface()
+        && !raw.isSealed()
+        && ClassNames.isApplication(raw)
+        && !adapters.knowsSubtypeOf(raw)) {
+      // Every subclass inherits this state, so none could be sent if it cannot be.
+      Structure.requireAllStateInFields(raw);
+      visitMembers(type, Structure.stateOf(raw, false));
+    }
+  }
+
+  private void visitMembers(Type type, List<Field> fields) throws Unsendable {
+    for (Field field : fields) {
+      String member = Types.erase(type).getSimpleName() + "." + field.getName();
+      visit(member, Types.resolve(field.getGenericType(), type));
     }
   }
 

@@ -8,7 +8,6 @@ import org.writablerpc.io.codec.Adapter;
 import org.writablerpc.io.codec.UserCode;
 import org.writablerpc.io.codec.compact.Decoder;
 import org.writablerpc.io.codec.compact.Encoder;
-import org.writablerpc.io.codec.declared.Container;
 import org.writablerpc.io.codec.declared.Unsendable;
 
 /** A value type: its name, then one value of its wire type. */
@@ -51,19 +50,7 @@ final class AdaptedCodec extends NamedCodec {
     in.scope().descend();
     Object wireValue = wire().read(in, in.readTag());
     in.scope().ascend();
-    return fromWire(in, wireValue);
-  }
 
-  /** A third party's collection or optional is empty when it is missing, like the JDK's. */
-  @Override
-  @Nullable
-  Object missing(Decoder in) throws IOException {
-    boolean container = wire() instanceof OptionalCodec || Container.tagOf(raw) >= 0;
-    Object empty = container ? wire().missing(in) : null;
-    return empty == null ? null : fromWire(in, empty);
-  }
-
-  private Object fromWire(Decoder in, Object wireValue) throws IOException {
     in.scope().charge(footprint);
     Object value = convert(adapter.from(), wireValue);
     if (!raw.isInstance(value)) {

@@ -41,12 +41,6 @@ public abstract class Codec {
   /** Reads the payload that follows {@code tag}, or refuses the tag. */
   abstract Object read(Decoder in, int tag) throws IOException;
 
-  /** Returns what a member of this type reads as when the sender's class does not have it. */
-  @Nullable
-  Object missing(Decoder in) throws IOException {
-    return null;
-  }
-
   final IOException mismatch(Object value) {
     return new IOException(
         "Expected " + type.getTypeName() + " but found " + value.getClass().getTypeName());

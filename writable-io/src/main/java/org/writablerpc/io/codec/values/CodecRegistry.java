@@ -19,6 +19,7 @@ import org.writablerpc.io.codec.compact.ClassEntry.Member;
 import org.writablerpc.io.codec.declared.Adapters;
 import org.writablerpc.io.codec.declared.Family;
 import org.writablerpc.io.codec.declared.MemberTypes;
+import org.writablerpc.io.codec.declared.PartialValue;
 import org.writablerpc.io.codec.declared.Structure;
 import org.writablerpc.io.codec.declared.Survey;
 import org.writablerpc.io.codec.declared.Unsendable;
@@ -74,7 +75,10 @@ public final class CodecRegistry {
       case OPTIONAL -> new OptionalCodec(type, this);
       case COLLECTION -> new CollectionCodec(type, this);
       case MAP -> new MapCodec(type, this);
-      case RECORD -> new RecordCodec(type, this);
+      case RECORD ->
+        PartialValue.class.isAssignableFrom(raw)
+            ? new PartialRecordCodec(type, this)
+            : new RecordCodec(type, this);
       case ABSTRACT -> new SubtypeCodec(type, this);
     };
   }
@@ -106,6 +110,11 @@ public final class CodecRegistry {
       }
     }
     return ClassEntry.named(lastId.incrementAndGet(), kind, name, members);
+  }
+
+  /** Returns the entry of a version of a class that has just those members. */
+  ClassEntry newVersion(ClassEntry entry, List<Member> members) {
+    return ClassEntry.named(lastId.incrementAndGet(), entry.kind(), entry.name(), members);
   }
 
   private static <K, V> V keepFirst(Map<K, V> map, K key, V value) {

@@ -19,7 +19,6 @@ abstract class ContainerCodec extends Codec {
 
   final Class<?> keyClass;
   private final @Nullable Container[] byTag = new Container[Tags.SORTED_MAP + 1];
-  private final Container whenMissing;
 
   ContainerCodec(Type type, Codec keys) {
     super(type);
@@ -28,7 +27,6 @@ abstract class ContainerCodec extends Codec {
     for (int tag = Tags.LIST; tag <= Tags.SORTED_MAP; tag++) {
       byTag[tag] = Container.of(tag, Types.erase(type));
     }
-    whenMissing = Container.forMissing(Types.erase(type));
   }
 
   /** Returns the tag for {@code value}, if a reader with this declared type would take it. */
@@ -65,19 +63,11 @@ abstract class ContainerCodec extends Codec {
       throw in.mismatch(type, tag);
     }
     in.scope().descend();
-    Object value = read(in, container, in.readCount());
+    int count = in.readCount();
+    in.scope().charge(container.footprint(count, keyClass));
+    Object value = fill(in, container, count, Collisions.guard(container, keyClass, count));
     in.scope().ascend();
     return value;
-  }
-
-  @Override
-  final Object missing(Decoder in) throws IOException {
-    return read(in, whenMissing, 0);
-  }
-
-  private Object read(Decoder in, Container container, int count) throws IOException {
-    in.scope().charge(container.footprint(count, keyClass));
-    return fill(in, container, count, Collisions.guard(container, keyClass, count));
   }
 
   /** Builds {@code container} from {@code count} elements or entries. */

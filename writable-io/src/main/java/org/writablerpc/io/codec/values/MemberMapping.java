@@ -1,94 +1,67 @@
 package org.writablerpc.io.codec.values;
 
 import java.io.IOException;
-import java.util.Arrays;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.IntPredicate;
 import org.writablerpc.io.codec.ClassNames;
 import org.writablerpc.io.codec.compact.ClassEntry;
 import org.writablerpc.io.codec.compact.ClassEntry.Member;
 import org.writablerpc.io.codec.compact.PeerEntry;
 import org.writablerpc.io.codec.compact.Tags;
+import org.writablerpc.io.codec.declared.MemberMatch;
+import org.writablerpc.io.codec.declared.MemberMatch.Conflict;
 
-/** How the sender's members of a class line up with ours: the rules for upgrades. */
+/** Applies the rules for upgrades to a class that a body describes differently than we do. */
 final class MemberMapping {
-  static final int UNKNOWN = -1;
+  private MemberMapping() {}
 
-  /** For each of the sender's members in turn, the index of ours, or {@link #UNKNOWN}. */
-  final int[] targets;
-
-  /** The indexes of our members that the sender does not have. */
-  final int[] missing;
-
-  private MemberMapping(int[] targets, int[] missing) {
-    this.targets = targets;
-    this.missing = missing;
-  }
-
-  static MemberMapping identity(ClassEntry ours) {
-    int[] targets = new int[ours.members().size()];
-    for (int i = 0; i < targets.length; i++) {
-      targets[i] = i;
-    }
-    return new MemberMapping(targets, new int[0]);
-  }
-
-  /** Matches members by name, once for each body, or refuses a change that would lose a value. */
-  static MemberMapping between(PeerEntry theirs, ClassEntry ours) throws IOException {
-    if (theirs.mapping() instanceof MemberMapping known) {
+  /** Matches the members, once for each body, or refuses a change that would lose a value. */
+  static MemberMatch between(PeerEntry theirs, ClassEntry ours, IntPredicate mayBeAbsent)
+      throws IOException {
+    if (theirs.mapping() instanceof MemberMatch known) {
       return known;
     }
-    Map<String, Integer> unmatched = new LinkedHashMap<>();
-    for (Member member : ours.members()) {
-      unmatched.put(member.name(), unmatched.size());
-    }
-    Map<String, Integer> all = Map.copyOf(unmatched);
-    int[] targets = new int[theirs.members().size()];
-    Arrays.fill(targets, UNKNOWN);
-    for (int i = 0; i < targets.length; i++) {
-      Member member = theirs.members().get(i);
-      Integer target = unmatched.remove(member.name());
-      if (target != null) {
-        requireSameType(ours, ours.members().get(target), member);
-        targets[i] = target;
-      } else if (all.containsKey(member.name())) {
-        throw new IOException("The sender lists %s.%s twice".formatted(ours.name(), member.name()));
+    Set<String> names = new HashSet<>();
+    for (Member member : theirs.members()) {
+      if (!names.add(member.name())) {
+        throw new IOException("The sender lists %s of %s twice"
+            .formatted(ClassNames.quote(member.name()), ours.name()));
       }
     }
-    int[] missing = unmatched.values().stream().mapToInt(Integer::intValue).toArray();
-    MemberMapping mapping = new MemberMapping(targets, missing);
-    mapping.requireNoRename(theirs.members(), ours);
-    theirs.remember(mapping);
-    return mapping;
+    MemberMatch match = MemberMatch.between(theirs.members(), ours.members(), mayBeAbsent);
+    if (!match.conflicts().isEmpty()) {
+      Conflict first = match.conflicts().get(0);
+      throw new IOException(ours.name() + "." + first.ours().name() + " " + explain(first));
+    }
+    theirs.remember(match);
+    return match;
   }
 
-  private static void requireSameType(ClassEntry owner, Member ours, Member theirs)
-      throws IOException {
-    if (!ours.hasTypeOf(theirs)) {
-      String types = ours.tag() == Tags.CHECKSUM && theirs.tag() == Tags.CHECKSUM
-          ? ""
-          : ": it is %s here, and %s at the sender".formatted(describe(ours), describe(theirs));
-      throw new IOException("%s.%s has changed its type%s; add a member with a new name instead"
-          .formatted(owner.name(), ours.name(), types));
-    }
+  private static String explain(Conflict conflict) {
+    String sent = ClassNames.quote(conflict.theirs().name());
+    return switch (conflict.kind()) {
+      case RETYPED ->
+        "has changed its type%s; add a member with a new name instead"
+            .formatted(bothTypes(conflict.ours(), conflict.theirs()));
+      case RENAMED ->
+        ("looks renamed: the sender lacks it, and has %s of the same type, which is unknown here;"
+                + " add and remove members in separate releases")
+            .formatted(sent);
+      case REPLACED ->
+        ("looks replaced: the sender lacks it, and has %s, which is unknown here; add and remove"
+                + " members in separate releases, or make it Optional or @Nullable")
+            .formatted(sent);
+    };
+  }
+
+  private static String bothTypes(Member ours, Member theirs) {
+    return ours.tag() == Tags.CHECKSUM && theirs.tag() == Tags.CHECKSUM
+        ? ""
+        : ": it is %s here, and %s at the sender".formatted(describe(ours), describe(theirs));
   }
 
   private static String describe(Member member) {
     return member.tag() == Tags.CHECKSUM ? "another type" : Tags.describe(member.tag());
-  }
-
-  private void requireNoRename(List<Member> theirs, ClassEntry ours) throws IOException {
-    for (int i = 0; i < targets.length; i++) {
-      for (int j = 0; targets[i] == UNKNOWN && j < missing.length; j++) {
-        Member absent = ours.members().get(missing[j]);
-        if (absent.hasTypeOf(theirs.get(i))) {
-          throw new IOException(("%s.%s looks renamed: the sender lacks it, and has %s of the same"
-                  + " type, which is unknown here; add and remove members in separate releases")
-              .formatted(
-                  ours.name(), absent.name(), ClassNames.quote(theirs.get(i).name())));
-        }
-      }
-    }
   }
 }

@@ -40,9 +40,4 @@ final class OptionalCodec extends Codec {
     in.scope().ascend();
     return optional;
   }
-
-  @Override
-  Object missing(Decoder in) {
-    return Optional.empty();
-  }
 }

@@ -13,6 +13,9 @@ import org.writablerpc.io.codec.compact.Encoder;
 import org.writablerpc.io.codec.compact.FailurePath;
 import org.writablerpc.io.codec.compact.PeerEntry;
 import org.writablerpc.io.codec.compact.Skipper;
+import org.writablerpc.io.codec.declared.EmptyValue;
+import org.writablerpc.io.codec.declared.MemberDefault;
+import org.writablerpc.io.codec.declared.MemberMatch;
 import org.writablerpc.io.codec.declared.Structure;
 import org.writablerpc.io.codec.declared.Unsendable;
 
@@ -22,17 +25,20 @@ import org.writablerpc.io.codec.declared.Unsendable;
  * <p>It starts on reflection, which costs nothing to set up and also reads other versions of the
  * class. Once a class has proved busy, {@link RecordHandles} take over.
  */
-final class RecordCodec extends NamedCodec {
+class RecordCodec extends NamedCodec {
   static final int VALUES_BEFORE_COMPOSING = 200;
 
   private final CodecRegistry registry;
   private final Structure structure;
   private final int footprint;
+  private final boolean resolves;
 
-  // These three are set without a lock. A lost update only repeats or delays some work, and what
+  // These are set without a lock. A lost update only repeats or delays some work, and what
   // they refer to is immutable.
   private @Nullable List<Codec> members;
   private @Nullable RecordHandles handles;
+  private @Nullable List<EmptyValue> empties;
+  private @Nullable List<MemberDefault> defaults;
   private int uses;
 
   RecordCodec(Type type, CodecRegistry registry) throws Unsendable {
@@ -40,6 +46,7 @@ final class RecordCodec extends NamedCodec {
     this.registry = registry;
     structure = Structure.of(raw);
     footprint = Footprints.ofInstance(raw);
+    resolves = structure.readResolve() != null || structure.constants() != null;
   }
 
   @Override
@@ -49,27 +56,37 @@ final class RecordCodec extends NamedCodec {
       return;
     }
     out.scope().descend();
-    out.writeTag(entry);
-    RecordHandles composed = handles;
     try {
-      if (composed != null) {
-        composed.write(out, value);
-      } else {
-        writeReflectively(out, value);
-      }
+      writeOwn(out, value);
     } catch (Throwable e) {
       throw failure(out.path(), "An accessor of ", e);
     }
     out.scope().ascend();
   }
 
+  /** Writes the tag and the members of a value of exactly this class. */
+  void writeOwn(Encoder out, Object value) throws Throwable {
+    out.writeTag(entry);
+    RecordHandles composed = handles;
+    if (composed != null) {
+      composed.write(out, value);
+    } else {
+      writeReflectively(out, value);
+    }
+  }
+
   private void writeReflectively(Encoder out, Object value)
       throws IOException, ReflectiveOperationException {
-    List<Codec> codecs = members();
-    for (int i = 0; i < codecs.size(); i++) {
-      RecordHandles.writeMember(name(i), codecs.get(i), out, structure.get(value, i));
+    for (int i = 0; i < entry.members().size(); i++) {
+      writeMember(out, value, i);
     }
     countUse();
+  }
+
+  final void writeMember(Encoder out, Object value, int member)
+      throws IOException, ReflectiveOperationException {
+    RecordHandles.writeMember(
+        name(member), members().get(member), out, structure.get(value, member));
   }
 
   @Override
@@ -82,7 +99,7 @@ final class RecordCodec extends NamedCodec {
     RecordHandles composed = handles;
     if (composed == null) {
       countUse();
-      return readReflectively(in, MemberMapping.identity(entry));
+      return readReflectively(in, MemberMatch.identity(entry.members().size()));
     }
     in.scope().descend();
     in.scope().charge(footprint);
@@ -93,35 +110,80 @@ final class RecordCodec extends NamedCodec {
       throw failure(in.path(), "The constructor of ", e);
     }
     in.scope().ascend();
-    return value;
+    return resolves ? resolve(value) : value;
   }
 
   @Override
   Object readOtherVersion(Decoder in, PeerEntry theirs) throws IOException {
-    return readReflectively(in, MemberMapping.between(theirs, entry));
+    return readReflectively(in, MemberMapping.between(theirs, entry, this::mayBeAbsent));
   }
 
-  private Object readReflectively(Decoder in, MemberMapping mapping) throws IOException {
+  private Object readReflectively(Decoder in, MemberMatch match) throws IOException {
     List<Codec> codecs = members();
     in.scope().descend();
     in.scope().charge(footprint);
     @Nullable Object[] values = new Object[codecs.size()];
-    for (int member : mapping.targets) {
-      if (member == MemberMapping.UNKNOWN) {
+    for (int member : match.targets()) {
+      if (member == MemberMatch.UNKNOWN) {
         Skipper.skipValue(in);
       } else {
         values[member] = RecordHandles.readMember(name(member), codecs.get(member), in);
       }
     }
-    for (int member : mapping.missing) {
-      values[member] = codecs.get(member).missing(in);
+    for (int member : match.missing()) {
+      values[member] = emptyValue(in, member);
     }
     in.scope().ascend();
+    Object value;
     try {
-      return structure.build(values);
+      value = structure.build(values, match.missing());
     } catch (Throwable e) {
       throw failure(in.path(), "The constructor of ", e);
     }
+    return resolves ? resolve(value) : value;
+  }
+
+  private @Nullable Object emptyValue(Decoder in, int member) throws IOException {
+    List<EmptyValue> known = empties;
+    if (known == null) {
+      known = new ArrayList<>();
+      for (Codec codec : members()) {
+        known.add(EmptyValue.of(codec.type, registry.adapters()));
+      }
+      known = List.copyOf(known);
+      empties = known;
+    }
+    in.scope().charge(known.get(member).footprint());
+    try {
+      return known.get(member).maker().get();
+    } catch (RuntimeException e) {
+      throw in.path().inMember(name(member), UserCode.failure("Making an empty value", e));
+    }
+  }
+
+  private boolean mayBeAbsent(int member) {
+    List<MemberDefault> known = defaults;
+    if (known == null) {
+      known = MemberDefault.of(structure, registry.adapters());
+      defaults = known;
+    }
+    return known.get(member).isIntended();
+  }
+
+  private Object resolve(Object built) throws IOException {
+    Object resolved;
+    try {
+      resolved = structure.resolve(built);
+    } catch (Throwable e) {
+      throw UserCode.failure("Resolving a " + raw.getName(), e);
+    }
+    if (resolved == null || !raw.isInstance(resolved)) {
+      throw new IOException("%s.readResolve returned %s, which cannot stand in its place"
+          .formatted(
+              raw.getName(),
+              resolved == null ? null : "a " + resolved.getClass().getName()));
+    }
+    return resolved;
   }
 
   /** Passes on a member's failure, and blames any other on the class's own code. */

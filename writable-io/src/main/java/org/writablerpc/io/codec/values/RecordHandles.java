@@ -61,7 +61,7 @@ final class RecordHandles {
   }
 
   static boolean canCompose(Structure structure) {
-    return structure.fields().size() <= MAX_MEMBERS;
+    return structure.fields().size() <= MAX_MEMBERS && !structure.isSingleton();
   }
 
   void write(Encoder out, Object value) throws Throwable {

@@ -1,7 +1,6 @@
 package org.writablerpc.io.codec.values;
 
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import org.writablerpc.io.codec.BigEndian;
 import org.writablerpc.io.codec.ByteSink;
 import org.writablerpc.io.codec.ByteSource;
@@ -38,12 +37,6 @@ final class ScalarCodec extends Codec {
     }
     in.scope().charge(tag > Tags.BYTE ? BOX_SIZE : 0);
     return fromBits(readBits(tag, in.source()));
-  }
-
-  @Override
-  @Nullable
-  Object missing(Decoder in) {
-    return type == box ? null : fromBits(0);
   }
 
   static void writeBits(int tag, Encoder out, long bits) throws IOException {

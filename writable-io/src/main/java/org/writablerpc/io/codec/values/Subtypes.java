@@ -3,6 +3,7 @@ package org.writablerpc.io.codec.values;
 import java.io.IOException;
 import java.lang.reflect.Type;
 import java.util.Optional;
+import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.io.codec.ClassNames;
 import org.writablerpc.io.codec.Extension;
@@ -12,6 +13,7 @@ import org.writablerpc.io.codec.compact.Decoder;
 import org.writablerpc.io.codec.compact.Tags;
 import org.writablerpc.io.codec.declared.Container;
 import org.writablerpc.io.codec.declared.Family;
+import org.writablerpc.io.codec.declared.PlainContainers;
 
 /** Decides which codec serves a class where another is declared, and whether it may be read. */
 final class Subtypes {
@@ -37,11 +39,12 @@ final class Subtypes {
     if (codec instanceof SubtypeCodec) {
       throw new IOException("A bare java.lang.Object has nothing to send");
     }
-    return codec;
+    boolean mayHaveDefaults = Properties.class.isAssignableFrom(actual);
+    return mayHaveDefaults && codec instanceof MapCodec ? new PropertiesCodec(codec) : codec;
   }
 
   /** Returns the class as which values of class {@code actual} arrive. */
-  private Class<?> representative(Class<?> actual) {
+  private Class<?> representative(Class<?> actual) throws IOException {
     Class<?> adapted = registry.adapters().covering(actual, raw);
     if (adapted != null) {
       return adapted;
@@ -51,7 +54,16 @@ final class Subtypes {
       return actual;
     }
     Container container = Container.of(Container.tagOf(actual), raw);
-    return container != null ? container.type() : actual;
+    if (container == null) {
+      return actual;
+    } else if (raw == Iterable.class || PlainContainers.includes(actual)) {
+      return container.type();
+    } else if (ClassNames.isJdk(actual)) {
+      throw new IOException(
+          "%s would arrive as a bare %s where %s is declared; declare a collection or a map, or copy it into one"
+              .formatted(actual.getName(), container.type().getSimpleName(), raw.getName()));
+    }
+    return actual;
   }
 
   /** Returns the codec for a built-in tag other than an array's, or null if it does not fit. */
