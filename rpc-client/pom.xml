@@ -42,6 +42,31 @@
       <version>1.0.4</version>
       <scope>test</scope>
     </dependency>
+    <!-- The classes of real code bases, which must arrive whole or be refused. -->
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+      <version>33.8.0-jre</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-collections4</artifactId>
+      <version>4.6.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.projectreactor</groupId>
+      <artifactId>reactor-core</artifactId>
+      <version>3.9.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jetbrains.kotlin</groupId>
+      <artifactId>kotlin-compiler-embeddable</artifactId>
+      <version>2.4.21</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -57,6 +82,8 @@
             </goals>
             <configuration>
               <reportNameSuffix>nio</reportNameSuffix>
+              <!-- These do not depend on the transport. -->
+              <excludedGroups>values</excludedGroups>
               <systemPropertyVariables>
                 <io.netty.transport.noNative>true</io.netty.transport.noNative>
               </systemPropertyVariables>

@@ -27,6 +27,7 @@ module org.writablerpc.core {
       org.writablerpc.client;
   exports org.writablerpc.core.protocol to
       org.writablerpc.hadoop,
+      org.writablerpc.micrometer,
       org.writablerpc.server,
       org.writablerpc.client;
   exports org.writablerpc.core.scope to

@@ -6,7 +6,6 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.RpcException;
 import org.writablerpc.core.Status;
-import org.writablerpc.core.limits.Limits;
 import org.writablerpc.core.limits.MemoryBudget;
 import org.writablerpc.core.loop.Loop;
 import org.writablerpc.core.loop.Signal;
@@ -19,6 +18,7 @@ import org.writablerpc.core.stream.Outflow;
 import org.writablerpc.core.stream.Pump;
 import org.writablerpc.core.wire.Credit;
 import org.writablerpc.core.wire.Failure;
+import org.writablerpc.core.wire.FrameLimit;
 import org.writablerpc.core.wire.FrameType;
 import org.writablerpc.core.wire.FrameWriter;
 import org.writablerpc.core.wire.OutgoingFrame;
@@ -38,7 +38,10 @@ final class CallStreams implements Conduit {
   private final @Nullable CallScope parent;
   private final @Nullable Outflow upload;
   private final @Nullable Object source;
-  private volatile int maxFrameBytes;
+
+  /** A publisher may fail before the server has said what it accepts. */
+  private volatile FrameLimit frameLimit = FrameLimit.LEAST;
+
   private volatile @Nullable Throwable uploadFailure;
 
   /** The loop's. Set by the server's first frame. */
@@ -86,15 +89,14 @@ final class CallStreams implements Conduit {
       return;
     }
     Failure fault = outflow.fault();
-    // A publisher may fail before the server has said what it accepts.
-    int limit = Math.max(maxFrameBytes, Limits.MIN_FRAME_BYTES);
     OutgoingFrame last;
     if (fault != null) {
       uploadFailure = call.exception(fault);
-      last = new OutgoingFrame(fault.toFrame(limit));
+      last = new OutgoingFrame(fault.toFrame(frameLimit.bytes()));
     } else if (thrown != null) {
       uploadFailure = asOwn(thrown);
-      last = new OutgoingFrame(Thrown.write(stub.remote, "the caller's stream", thrown, limit));
+      last = new OutgoingFrame(
+          Thrown.write(stub.remote, "the caller's stream", thrown, null, frameLimit));
     } else {
       last = FrameWriter.signal(FrameType.RESULT, 0);
     }
@@ -118,7 +120,7 @@ final class CallStreams implements Conduit {
   void onFrame(ClientConnection from, FrameType type, Payload payload) throws IOException {
     if (connection == null) {
       connection = from;
-      maxFrameBytes = from.maxFrameBytes();
+      frameLimit = from.frameLimit();
     }
     if (type == FrameType.ITEMS && download != null) {
       call.onOpened();
@@ -152,8 +154,8 @@ final class CallStreams implements Conduit {
   }
 
   @Override
-  public int maxFrameBytes() {
-    return maxFrameBytes;
+  public FrameLimit frameLimit() {
+    return frameLimit;
   }
 
   @Override
@@ -179,6 +181,6 @@ final class CallStreams implements Conduit {
 
   @Override
   public RpcException describe(Failure failure) {
-    return stub.rpcException(failure, call.lastServer);
+    return stub.traced(stub.rpcException(failure, call.lastServer));
   }
 }

@@ -205,9 +205,9 @@ abstract class ClientCall implements OpenCalls.Call, Runnable {
       if (replyIsResult) {
         return stub.spelling.readResult(payload, charge);
       }
-      thrown = stub.spelling.readThrown(payload, charge, this::remoteException);
+      thrown = stub.traced(stub.spelling.readThrown(payload, charge, this::remoteException));
     } catch (Throwable t) {
-      thrown = exception(Failure.ofValue("cannot read the reply", t, true));
+      thrown = exception(Failure.ofValue("the client cannot read the reply", t, true));
     } finally {
       charge.close();
       payload.recycle();
@@ -224,10 +224,10 @@ abstract class ClientCall implements OpenCalls.Call, Runnable {
   }
 
   Exception exception(Failure failed) {
-    return stub.asDeclared(rpcException(failed));
+    return stub.traced(stub.asDeclared(rpcException(failed)));
   }
 
   final RpcException rpcException(Failure failed) {
-    return stub.rpcException(failed.orMayHaveRun(mayHaveRun), lastServer);
+    return stub.traced(stub.rpcException(failed.orMayHaveRun(mayHaveRun), lastServer));
   }
 }

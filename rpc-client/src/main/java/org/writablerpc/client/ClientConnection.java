@@ -15,6 +15,7 @@ import org.writablerpc.core.tls.TlsContext;
 import org.writablerpc.core.wire.Dialect;
 import org.writablerpc.core.wire.Failure;
 import org.writablerpc.core.wire.FrameArrays;
+import org.writablerpc.core.wire.FrameLimit;
 import org.writablerpc.core.wire.FrameType;
 import org.writablerpc.core.wire.FrameWriter;
 import org.writablerpc.core.wire.Handshake;
@@ -78,9 +79,9 @@ final class ClientConnection implements Link.Listener {
   }
 
   /** The largest frame that both sides accept. */
-  int maxFrameBytes() {
-    return Math.min(
-        Objects.requireNonNull(server).maxFrameBytes(), client.settings.limits().maxFrameBytes());
+  FrameLimit frameLimit() {
+    return FrameLimit.lower(
+        client.settings.limits().maxFrameBytes(), Objects.requireNonNull(server).maxFrameBytes());
   }
 
   int openCalls() {

@@ -11,6 +11,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.RpcException;
 import org.writablerpc.core.Status;
+import org.writablerpc.core.protocol.CallFailures;
 import org.writablerpc.core.protocol.InterceptorChain;
 import org.writablerpc.core.stream.Pump;
 import org.writablerpc.core.wire.Failure;
@@ -57,7 +58,10 @@ final class InterceptedCall {
       if (failure == null) {
         outcome.complete(result);
       } else {
-        outcome.completeExceptionally(mayHaveRun ? admitMayHaveRun(failure) : failure);
+        Throwable thrown = mayHaveRun ? admitMayHaveRun(failure) : failure;
+        // One that an interceptor made is this call's failure too.
+        outcome.completeExceptionally(
+            thrown instanceof RpcException rpc ? CallFailures.mark(rpc) : thrown);
       }
     });
     if (stub.remote.upload() != null) {
@@ -135,8 +139,8 @@ final class InterceptedCall {
     RpcException last = neverRan(failure);
     return last == null
         ? failure
-        : stub.asDeclared(new RpcException(
-            last.status(), last.getMessage() + "; an earlier attempt may have run", true, null));
+        : stub.traced(stub.asDeclared(new RpcException(
+            last.status(), last.getMessage() + "; an earlier attempt may have run", true, null)));
   }
 
   private @Nullable Object await() throws Throwable {
@@ -178,6 +182,7 @@ final class InterceptedCall {
   }
 
   private void fail(Status status, String reason) {
-    outcome.completeExceptionally(stub.exception(new Failure(status, end(), reason, null)));
+    outcome.completeExceptionally(
+        stub.traced(stub.exception(new Failure(status, end(), reason, null))));
   }
 }

@@ -8,6 +8,7 @@ import java.util.function.Function;
 import org.writablerpc.core.RpcException;
 import org.writablerpc.core.Status;
 import org.writablerpc.core.limits.Limits;
+import org.writablerpc.core.protocol.CallFailures;
 import org.writablerpc.core.protocol.Protocol;
 import org.writablerpc.io.Configuration;
 
@@ -106,7 +107,7 @@ public final class RPC {
   /** The probe's failure, under the name of what the user called. */
   private static RpcException renamed(RpcException e) {
     String message = String.valueOf(e.getMessage()).replace("Await.$server", "waitForProxy");
-    return new RpcException(e.status(), message, false, e.getCause());
+    return CallFailures.mark(new RpcException(e.status(), message, false, e.getCause()));
   }
 
   private static void awaitAnswer(Await probe, long nanos) {
@@ -128,11 +129,11 @@ public final class RPC {
       }
       LockSupport.parkNanos(Math.min(PROBE_GAP_NANOS, end - System.nanoTime()));
     }
-    throw new RpcException(
+    throw CallFailures.mark(new RpcException(
         Status.DEADLINE_EXCEEDED,
         "No server answered within %d ms: %s"
             .formatted(TimeUnit.NANOSECONDS.toMillis(nanos), last == null ? "" : last.getMessage()),
         false,
-        last);
+        last));
   }
 }

@@ -5,12 +5,14 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.RpcException;
 import org.writablerpc.core.Status;
 import org.writablerpc.core.limits.Limits;
 import org.writablerpc.core.loop.Habit;
 import org.writablerpc.core.loop.Spin;
+import org.writablerpc.core.protocol.CallFailures;
 import org.writablerpc.core.protocol.InterceptorChain;
 import org.writablerpc.core.protocol.Items;
 import org.writablerpc.core.protocol.Protocol;
@@ -19,6 +21,7 @@ import org.writablerpc.core.scope.CallScope;
 import org.writablerpc.core.spi.ClientSpelling;
 import org.writablerpc.core.stream.ItemPublisher;
 import org.writablerpc.core.wire.Failure;
+import org.writablerpc.core.wire.FrameLimit;
 import org.writablerpc.core.wire.Hello;
 import org.writablerpc.core.wire.Printable;
 import org.writablerpc.core.wire.SizeHint;
@@ -67,9 +70,12 @@ final class Stub {
     }
     Terms terms = new Terms(nanos, client.loop.now() + nanos, parent);
     try {
-      return interceptors.isEmpty()
+      Object result = interceptors.isEmpty()
           ? newCall(arguments, headers, terms).make()
           : new InterceptedCall(this, arguments, terms).run(interceptors, headers);
+      return remote.download() != null && result instanceof Stream<?> items
+          ? CallEndingStream.of(items)
+          : result;
     } catch (Exception e) {
       if (remote.isAsync()) {
         return CompletableFuture.failedFuture(e);
@@ -135,7 +141,12 @@ final class Stub {
     try {
       frame = spelling.writeCall(arguments, headers, requestSize.capacity(), limit);
     } catch (IOException e) {
-      throw exception(Failure.ofValue("cannot send the arguments", e, false));
+      throw exception(Failure.ofOutput(
+          "the client cannot send the arguments",
+          "the request",
+          e,
+          FrameLimit.ofClient(limit),
+          false));
     }
     requestSize.record(frame.size());
     if (!client.account.tryCharge(ClientCall.heldBytes(frame.array().length))) {
@@ -158,6 +169,18 @@ final class Stub {
   RpcException rpcException(Failure failure, @Nullable Endpoint server) {
     String message = remote + " at " + (server == null ? client.servers : server.peer) + " failed ("
         + failure.status() + "): " + Printable.of(failure.reason());
-    return new RpcException(failure.status(), message, failure.mayHaveRun(), failure.cause());
+    return CallFailures.mark(
+        new RpcException(failure.status(), message, failure.mayHaveRun(), failure.cause()));
+  }
+
+  /**
+   * Has a new exception name the method, in place of the trace of a library thread. Recording where
+   * each call was made would cost every call that succeeds.
+   */
+  <T extends Throwable> T traced(T failure) {
+    if (remote.isAsync() || returnsPublisher()) {
+      failure.setStackTrace(new StackTraceElement[] {remote.frame()});
+    }
+    return failure;
   }
 }

@@ -1,5 +1,6 @@
 package org.writablerpc.client;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
@@ -10,6 +11,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.writablerpc.testing.Failures.assertMentions;
 import static org.writablerpc.testing.Failures.mayHaveRun;
 
+import com.google.common.io.InsecureRecursiveDeleteException;
+import com.google.common.util.concurrent.UncheckedTimeoutException;
+import java.io.ByteArrayOutputStream;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.FileNotFoundException;
@@ -20,11 +24,16 @@ import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.writablerpc.core.RpcException;
 import org.writablerpc.core.Status;
@@ -32,6 +41,7 @@ import org.writablerpc.io.Configuration;
 import org.writablerpc.io.Writable;
 import org.writablerpc.server.RpcServer;
 import org.writablerpc.testing.CapturedLog;
+import org.writablerpc.testing.Relay;
 
 /** What a caller gets when the handler throws. */
 class ExceptionsTest {
@@ -102,7 +112,11 @@ class ExceptionsTest {
 
   @BeforeEach
   void connect() {
-    server = rig.start(RpcServer.builder().register(Bank.class, new Bank() {
+    connect(RpcServer.builder());
+  }
+
+  private void connect(RpcServer.Builder builder) {
+    server = rig.start(builder.register(Bank.class, new Bank() {
       @Override
       public void act() {
         plain();
@@ -140,6 +154,7 @@ class ExceptionsTest {
         new Overdrawn(250),
         new IOException("disk", new Error("a secret cause")),
         new FileNotFoundException("ledger"),
+        new DiskException("full"),
         new IllegalArgumentException("amount"),
         new IllegalStateException(),
         new NoSuchElementException("none"),
@@ -185,19 +200,99 @@ class ExceptionsTest {
 
   @Test
   void subclassThatIsNotAdmittedArrivesAsTheNearestDeclaredClass() {
-    toThrow = new DiskException("full");
+    toThrow = new InsecureRecursiveDeleteException("/ledger");
     IOException caught = assertThrowsExactly(IOException.class, bank::act);
-    assertEquals("full", caught.getMessage());
-    assertMentions(caught.getSuppressed()[0].getMessage(), DiskException.class.getName());
+    assertEquals(toThrow.getMessage(), caught.getMessage());
+    assertMentions(
+        caught.getSuppressed()[0].getMessage(), InsecureRecursiveDeleteException.class.getName());
 
-    Configuration conf = new Configuration().allow(DiskException.class);
+    Configuration conf = new Configuration().allow(InsecureRecursiveDeleteException.class);
     Bank admitting = rig.build(RpcClient.builder().address(server.address()).configuration(conf))
         .proxy(Bank.class);
-    assertThrowsExactly(DiskException.class, admitting::act);
+    assertEquals(
+        "/ledger",
+        assertThrowsExactly(InsecureRecursiveDeleteException.class, admitting::act)
+            .getFile());
   }
 
   @Test
-  void anyOtherExceptionIsAnApplicationErrorThatNamesIt() {
+  void anyOtherExceptionGivesItsClassAndAnIdThatFindsItInTheLog() {
+    CapturedLog log = rig.closing(new CapturedLog());
+    toThrow = new Unforeseen("insert into customer values ('bo@example.org')");
+
+    String first = mayHaveRun(
+            Status.APPLICATION_ERROR, bank::plain, "Bank.plain", Unforeseen.class.getName())
+        .getMessage();
+
+    assertMentions(log.text(), idIn(first) + System.lineSeparator() + toThrow);
+    // Past the rate of the log too, and for a class that is first thrown only then.
+    for (int i = 0; i <= 200; i++) {
+      toThrow = i < 200 ? toThrow : new BankException("bo@example.org is not declared here");
+      String message = mayHaveRun(
+              Status.APPLICATION_ERROR, bank::plain, toThrow.getClass().getName())
+          .getMessage();
+      assertFalse(message.contains("bo@"), message);
+      assertMentions(log.text(), idIn(message));
+    }
+    assertTrue(log.linesWith("undeclared") < 50, log.linesWith("undeclared") + " lines");
+  }
+
+  private static String idIn(String message) {
+    Matcher id = Pattern.compile("id [0-9a-f]{16}").matcher(message);
+    assertTrue(id.find(), message);
+    return id.group();
+  }
+
+  @Test
+  void aWithheldMessageIsNowhereInTheFrame() throws IOException {
+    Relay relay = rig.closing(new Relay(server.address()));
+    ByteArrayOutputStream replies = relay.replies.record();
+    Bank relayed = rig.client(relay.address()).proxy(Bank.class);
+    toThrow = new UncheckedTimeoutException("bo@example.org");
+
+    assertThrows(RpcException.class, relayed::plain);
+    // Declaring Exception provides for no library's unchecked exception.
+    Exception caught = assertThrowsExactly(Exception.class, relayed::anything);
+
+    assertMentions(caught.getMessage(), idIn(caught.getMessage()));
+    String wire = replies.toString(ISO_8859_1);
+    assertMentions(wire, "UncheckedTimeoutException");
+    assertFalse(wire.contains("bo@"), wire);
+  }
+
+  record Lazy(String name) {
+    @Override
+    public String name() {
+      throw new Unforeseen("select name for bo@example.org");
+    }
+  }
+
+  interface Names {
+    default Lazy one() {
+      return new Lazy("");
+    }
+
+    default Stream<Lazy> all() {
+      return Stream.of(one());
+    }
+  }
+
+  @Test
+  void soIsThatOfAResultThatCannotBeWritten() {
+    CapturedLog log = rig.closing(new CapturedLog());
+    Names names = rig.serve(Names.class, new Names() {});
+
+    for (Executable call : List.<Executable>of(names::one, () -> names.all().forEach(name -> {}))) {
+      String message = mayHaveRun(Status.BAD_DATA, call, "accessor", Unforeseen.class.getName())
+          .getMessage();
+      assertFalse(message.contains("bo@"), message);
+      assertMentions(log.text(), idIn(message), "bo@example.org");
+    }
+  }
+
+  @Test
+  void aServerMayExposeEveryMessage() {
+    connect(RpcServer.builder().exposeExceptionMessages());
     toThrow = new Unforeseen("line one\nline two");
     mayHaveRun(
         Status.APPLICATION_ERROR,
@@ -207,6 +302,40 @@ class ExceptionsTest {
 
     toThrow = new BankException("not declared here");
     mayHaveRun(Status.APPLICATION_ERROR, bank::plain, "BankException: not declared here");
+  }
+
+  @ParameterizedTest
+  @EnumSource(Status.class)
+  void aHandlerChoosesTheStatusOfACallThatMayHaveRunAndIsNotRepeated(Status status) {
+    AtomicInteger runs = new AtomicInteger();
+    Runnable refusing = () -> {
+      runs.incrementAndGet();
+      throw new RpcException(status, "order 17");
+    };
+    RpcClient.Builder client = RpcClient.builder()
+        .address(
+            rig.start(RpcServer.builder().register(Runnable.class, refusing)).address(),
+            rig.start(RpcServer.builder().register(Runnable.class, refusing)).address());
+
+    mayHaveRun(status, rig.build(client).proxy(Runnable.class)::run, "Runnable.run", "): order 17");
+
+    assertEquals(1, runs.get());
+  }
+
+  @Test
+  void aFailureThatComesThroughAFutureNamesTheMethod() {
+    toThrow = new BankException("closed");
+    Throwable declared =
+        assertThrows(ExecutionException.class, () -> bank.actLater().get()).getCause();
+    server.close();
+    Throwable lost =
+        assertThrows(ExecutionException.class, () -> bank.actLater().get()).getCause();
+
+    for (Throwable failure : List.of(declared, lost, lost.getCause())) {
+      assertEquals(
+          "[" + Bank.class.getName() + ".actLater(Unknown Source)]",
+          Arrays.toString(failure.getStackTrace()));
+    }
   }
 
   @Test
@@ -220,9 +349,16 @@ class ExceptionsTest {
 
   @Test
   void nestedCallsFailureNeverPassesForTheOuterCalls() {
-    toThrow = new RpcException(Status.UNAVAILABLE, "the inner call never ran");
-    mayHaveRun(Status.APPLICATION_ERROR, bank::plain, "the inner call never ran");
-    mayHaveRun(Status.APPLICATION_ERROR, bank::anything, "the inner call never ran");
+    Runnable lacking = rig.client(server).proxy(Runnable.class);
+    Runnable guarded = rig.build(RpcClient.builder().address(server.address()).intercept(call -> {
+          throw new RpcException(Status.OVERLOADED, "the circuit is open");
+        }))
+        .proxy(Runnable.class);
+    for (Runnable nested : List.of(lacking, guarded)) {
+      toThrow = assertThrows(RpcException.class, nested::run);
+      mayHaveRun(Status.APPLICATION_ERROR, bank::plain, RpcException.class.getName());
+      mayHaveRun(Status.APPLICATION_ERROR, bank::anything, RpcException.class.getName());
+    }
 
     toThrow = new IOException("wrapped", toThrow);
     assertNull(assertThrowsExactly(IOException.class, bank::act).getCause());

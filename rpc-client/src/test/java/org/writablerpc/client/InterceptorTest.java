@@ -152,7 +152,7 @@ class InterceptorTest {
         List.of(call -> call.proceed().thenRun(() -> {
           throw new RpcException(Status.UNAVAILABLE, "too late");
         })));
-    mayHaveRun(Status.APPLICATION_ERROR, () -> desk.header("k"), "too late");
+    mayHaveRun(Status.UNAVAILABLE, () -> desk.header("k"), "too late");
   }
 
   @Test

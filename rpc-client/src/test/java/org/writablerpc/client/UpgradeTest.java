@@ -33,6 +33,7 @@ import org.writablerpc.server.RpcServer;
 class UpgradeTest {
   private static final String COMMON = """
       import java.util.*;
+      import org.jspecify.annotations.Nullable;
       public interface Shop {
         Customer customer(Customer value);
         Settings settings(Settings value);
@@ -41,13 +42,15 @@ class UpgradeTest {
         Stock stock(Stock value);
         Contact contact(Contact value);
         Set<Key> keys(Set<Key> value);
+        Refund refund(Refund value);
+        Query query(Query value);
         interface Shape {}
         record Circle(int radius) implements Shape {}
         Shape SHAPE = new Circle(2);
       """;
 
   private static final String OLD = COMMON + """
-        record Customer(String name, int age, Fax fax) {}
+        record Customer(String name, int age, @Nullable Fax fax) {}
         record Fax(String number) {}
         class Settings {
           long timeout = 5;
@@ -57,6 +60,14 @@ class UpgradeTest {
         record Stock(int count) {}
         record Contact(String mail) {}
         record Key(int id) {}
+        record Refund(int cents) {}
+        class Query {
+          String text = "old";
+          long legacy;
+          public String toString() { return text; }
+        }
+        Refund REFUND = new Refund(1999);
+        Query QUERY = new Query();
         Customer CUSTOMER = new Customer("Ada", 36, new Fax("1"));
         Settings SETTINGS = new Settings();
         Level LEVEL = Level.HIGH;
@@ -67,7 +78,8 @@ class UpgradeTest {
 
   private static final String NEW = COMMON + """
         String greeting(String value);
-        record Customer(List<Address> homes, int age, String name, Optional<String> nick, long id) {}
+        record Customer(
+          @Nullable List<Address> homes, int age, String name, Optional<String> nick, @Nullable Long id) {}
         record Address(String city, Level level) {}
         class Settings {
           Map<String, Address> places = Map.of("home", new Address("Oslo", Level.TOP));
@@ -78,8 +90,19 @@ class UpgradeTest {
         record Stock(long count) {}
         record Contact(String email) {}
         record Key(int id, int revision) {}
+        record Refund(long amountCents) {}
+        class Query {
+          String text;
+          int limit = 20;
+          boolean hideDeleted = true;
+          @Nullable List<String> tags;
+          Optional<String> owner;
+          public String toString() { return List.of(text, limit, hideDeleted, tags, owner).toString(); }
+        }
+        Refund REFUND = new Refund(1999);
+        Query QUERY = new Query();
         Customer CUSTOMER =
-            new Customer(List.of(new Address("Oslo", Level.TOP)), 45, "Bo", Optional.of("b"), 7);
+            new Customer(List.of(new Address("Oslo", Level.TOP)), 45, "Bo", Optional.of("b"), 7L);
         Settings SETTINGS = new Settings();
         Level LEVEL = Level.TOP;
         Stock STOCK = new Stock(1);
@@ -166,13 +189,13 @@ class UpgradeTest {
   void anOldClientCallsANewServerAfterComponentsWereAddedRemovedAndReordered() throws Throwable {
     assertEquals("Customer[name=Bo, age=45, fax=null]", call(oldBuild, newBuild, "customer"));
     assertEquals(
-        "Customer[homes=[], age=36, name=Ada, nick=Optional.empty, id=0]", received.toString());
+        "Customer[homes=[], age=36, name=Ada, nick=Optional.empty, id=null]", received.toString());
   }
 
   @Test
   void aNewClientCallsAnOldServerAfterComponentsWereAddedRemovedAndReordered() throws Throwable {
     assertEquals(
-        "Customer[homes=[], age=36, name=Ada, nick=Optional.empty, id=0]",
+        "Customer[homes=[], age=36, name=Ada, nick=Optional.empty, id=null]",
         call(newBuild, oldBuild, "customer"));
     assertEquals("Customer[name=Bo, age=45, fax=null]", received.toString());
   }
@@ -180,7 +203,7 @@ class UpgradeTest {
   @Test
   void aPlainClassMayGainAFieldOfAClassThatTheOtherSideLacks() throws Throwable {
     assertEquals("timeout=9", call(oldBuild, newBuild, "settings"));
-    assertEquals("timeout=5 places={}", received.toString());
+    assertEquals("timeout=5 places={home=Address[city=Oslo, level=TOP]}", received.toString());
   }
 
   @Test
@@ -214,6 +237,23 @@ class UpgradeTest {
   void aRenameFailsInBothDirections() {
     neverRan(Status.BAD_DATA, () -> call(oldBuild, newBuild, "contact"), "email looks renamed");
     neverRan(Status.BAD_DATA, () -> call(newBuild, oldBuild, "contact"), ".mail looks renamed");
+  }
+
+  @Test
+  void soDoesARenameThatAlsoChangesTheType() {
+    neverRan(
+        Status.BAD_DATA,
+        () -> call(oldBuild, newBuild, "refund"),
+        "amountCents looks replaced",
+        "cents");
+    neverRan(Status.BAD_DATA, () -> call(newBuild, oldBuild, "refund"), ".cents looks replaced");
+  }
+
+  @Test
+  void aFieldThatWasNotSentKeepsWhatItsConstructorGaveIt() {
+    // The old build has no default for its own member, so it refuses the reply.
+    mayHaveRun(Status.BAD_DATA, () -> call(oldBuild, newBuild, "query"), "legacy looks replaced");
+    assertEquals("[old, 20, true, [], Optional.empty]", received.toString());
   }
 
   @Test

@@ -1,5 +1,6 @@
 package org.writablerpc.testing;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -111,8 +112,16 @@ public final class Relay implements AutoCloseable {
     private long frozenAt = Long.MAX_VALUE;
     private int pieceBytes = BUFFER_BYTES;
     private long nanosPerByte;
+    private volatile OutputStream tap = OutputStream.nullOutputStream();
 
     private Flow() {}
+
+    /** Returns a copy of all that passes from now on. */
+    public ByteArrayOutputStream record() {
+      ByteArrayOutputStream copy = new ByteArrayOutputStream();
+      tap = copy;
+      return copy;
+    }
 
     /** Passes nothing more, and stops reading. */
     public void freeze() {
@@ -176,6 +185,7 @@ public final class Relay implements AutoCloseable {
             if (step == 0) {
               return;
             }
+            tap.write(buffer, done, step);
             out.write(buffer, done, step);
             done += step;
             TimeUnit.NANOSECONDS.sleep(nanosFor(step));

@@ -15,7 +15,8 @@ public interface Interceptor {
    * Handles a call, usually by returning {@code call.proceed()} or a stage derived from it.
    *
    * <p>A server's interceptor refuses a call by throwing an {@link RpcException} before it
-   * proceeds; the caller gets that status. Any other exception counts as the handler's.
+   * proceeds; the caller gets that status, as a call that never ran. Any later exception, and any
+   * other, counts as the handler's.
    */
   CompletionStage<?> intercept(Invocation call) throws Exception;
 }

@@ -29,5 +29,20 @@ public enum Status {
   /** The handler threw an exception that cannot be thrown at the caller as its own type. */
   APPLICATION_ERROR,
   /** Something went wrong in the framework. */
-  INTERNAL
+  INTERNAL,
+
+  // Only an application gives these, and none is retried.
+
+  /** What the call refers to does not exist. */
+  NOT_FOUND,
+  /** What the call would create exists already. */
+  ALREADY_EXISTS,
+  /** An argument is wrong, whatever the state of the application. */
+  INVALID_ARGUMENT,
+  /** The application is not in the state that the call needs. */
+  FAILED_PRECONDITION,
+  /** The call lost to a concurrent change. */
+  CONFLICT,
+  /** The caller has used up a quota or a rate limit. */
+  RESOURCE_EXHAUSTED
 }

@@ -1,10 +1,11 @@
 package org.writablerpc.server;
 
-import java.security.Principal;
+import java.lang.reflect.Method;
 import java.util.Comparator;
 import java.util.List;
 import org.writablerpc.core.RpcContext;
 import org.writablerpc.core.builtin.Catalog;
+import org.writablerpc.core.builtin.DefaultValue;
 import org.writablerpc.core.builtin.ProtocolDescription;
 import org.writablerpc.io.Configuration;
 
@@ -14,12 +15,24 @@ record CatalogService(List<Class<?>> protocols, Configuration conf, Security sec
 
   @Override
   public List<ProtocolDescription> describe() {
-    Principal caller = RpcContext.current().principal().orElse(null);
+
     return protocols.stream()
-        .map(type -> ProtocolDescription.of(type, conf, method -> security.permits(caller, method)))
+        .map(type -> ProtocolDescription.of(type, conf, this::isShown))
         .filter(protocol -> !protocol.methods().isEmpty())
         .sorted(Comparator.comparing(ProtocolDescription::name)
             .thenComparing(ProtocolDescription::version))
         .toList();
+  }
+
+  @Override
+  public List<DefaultValue> defaults() {
+    return protocols.stream()
+        .flatMap(type -> DefaultValue.of(type, conf, this::isShown).stream())
+        .distinct()
+        .toList();
+  }
+
+  private boolean isShown(Method method) {
+    return security.permits(RpcContext.current().principal().orElse(null), method);
   }
 }

@@ -26,7 +26,12 @@ final class LoggedException extends Exception {
   }
 
   private static String describe(Throwable original, boolean withMessages) {
-    String message = withMessages ? original.getMessage() : null;
+    String message;
+    try {
+      message = withMessages ? original.getMessage() : null;
+    } catch (RuntimeException inItsGetter) {
+      message = "(its getMessage threw " + inItsGetter.getClass().getName() + ")";
+    }
     return original.getClass().getName() + (message == null ? "" : ": " + Printable.of(message));
   }
 

@@ -4,7 +4,9 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.RpcException;
+import org.writablerpc.core.Status;
 import org.writablerpc.core.limits.MemoryBudget;
+import org.writablerpc.core.protocol.CallFailures;
 import org.writablerpc.core.wire.Failure;
 import org.writablerpc.core.wire.OutgoingFrame;
 import org.writablerpc.io.codec.ByteSink;
@@ -23,25 +25,32 @@ final class Reply extends OutgoingFrame {
       ServerConnection connection, int id, ServedMethod method, @Nullable Object value) {
     try {
       ByteSink body = method.spelling.writeResult(
-          value, method.replySize.capacity(), connection.maxReplyBytes());
+          value, method.replySize.capacity(), connection.replyLimit().bytes());
       method.replySize.record(body.size());
       return ifRoom(connection, id, body);
     } catch (Throwable t) {
-      return failure(connection, id, Failure.ofValue("the server cannot send the result", t, true));
+      Failure failure = Failure.ofOutput(
+          "the server cannot send the result", "the reply", t, connection.replyLimit(), true);
+      return failure(
+          connection,
+          id,
+          connection.server.disclosure.ofUnsent(method.remote, connection.peer(), failure));
     }
   }
 
   /** The reply with a handler's exception. Runs user code. */
   static Reply thrown(ServerConnection connection, int id, ServedMethod method, Throwable thrown) {
-    try {
-      if (thrown instanceof RpcException || !method.remote.exceptions().declares(thrown)) {
-        connection.server.log.handlerFailed(method.remote, connection.peer(), thrown);
+    if (thrown instanceof RpcException own && !CallFailures.includes(own)) {
+      if (own.status() == Status.INTERNAL || own.status() == Status.APPLICATION_ERROR) {
+        connection.server.log.handlerFailed(method.remote, connection.peer(), own);
       }
-    } catch (RuntimeException inItsGetters) {
-      connection.server.log.callFailed(connection.peer(), inItsGetters);
+      return failure(
+          connection, id, new Failure(own.status(), true, String.valueOf(own.getMessage()), null));
     }
-    int limit = connection.maxReplyBytes();
-    return ifRoom(connection, id, method.spelling.writeThrown(thrown, limit));
+    String standIn =
+        connection.server.disclosure.standInFor(method.remote, connection.peer(), thrown);
+    return ifRoom(
+        connection, id, method.spelling.writeThrown(thrown, standIn, connection.replyLimit()));
   }
 
   /** A stored reply, for another arrival of its call. */
@@ -58,7 +67,8 @@ final class Reply extends OutgoingFrame {
   /** A failure is small and must get through, so it is charged whether or not there is room. */
   static Reply failure(ServerConnection connection, int id, Failure failure) {
     connection.server.refusals.count(failure);
-    ByteSink frame = connection.dialect().writeFailure(failure, connection.maxReplyBytes());
+    ByteSink frame =
+        connection.dialect().writeFailure(failure, connection.replyLimit().bytes());
     Reply reply = new Reply(connection, id, frame);
     connection.account.charge(reply.heldBytes());
     return reply;
@@ -69,7 +79,7 @@ final class Reply extends OutgoingFrame {
     if (connection.account.tryChargeBeyondShare(reply.heldBytes())) {
       return reply;
     }
-    int limit = connection.maxReplyBytes();
+    int limit = connection.replyLimit().bytes();
     return failure(
         connection, id, Failure.noRoom("server", "a reply", reply.length(), limit, true));
   }

@@ -26,6 +26,9 @@ final class Router {
     if (lastCalled == null || !fields.hasTarget(lastCalled.target)) {
       lastCalled = services.find(fields, connection.dialect().protocol());
     }
+    if (lastCalled == null && !fields.isExact()) {
+      lastCalled = services.findBoxed(connection.dialect().readTarget(fields));
+    }
     if (lastCalled == null) {
       return new MisdirectedCall(connection, id, payload, fields);
     }

@@ -131,6 +131,7 @@ public final class RpcServer implements AutoCloseable {
     private @Nullable Executor executor;
     private @Nullable Tls tls;
     private boolean allowPlaintext;
+    private boolean exposeExceptionMessages;
     private @Nullable Function<String, Optional<Principal>> authenticator;
     private @Nullable BiPredicate<Principal, Method> authorizer;
     private int maxBlockedHandlers = 512;
@@ -240,6 +241,15 @@ public final class RpcServer implements AutoCloseable {
     /** Decides for each call, before it is decoded, whether its caller may call that method. */
     public Builder authorize(BiPredicate<Principal, Method> authorizer) {
       this.authorizer = Objects.requireNonNull(authorizer, "authorizer");
+      return this;
+    }
+
+    /**
+     * Gives callers the message of any exception that a handler throws. By default they get that of
+     * a declared or a common one, and for any other its class and an id that finds it in the log.
+     */
+    public Builder exposeExceptionMessages() {
+      exposeExceptionMessages = true;
       return this;
     }
 
@@ -366,6 +376,7 @@ public final class RpcServer implements AutoCloseable {
           new Limits(limits),
           security,
           executor,
+          exposeExceptionMessages,
           maxStreamThreads,
           drainDelayNanos,
           drainNanos,

@@ -35,6 +35,7 @@ final class Server {
       Limits limits,
       Security security,
       @Nullable Executor executor,
+      boolean exposesExceptionMessages,
       int maxStreamThreads,
       long drainDelayNanos,
       long drainNanos,
@@ -59,6 +60,7 @@ final class Server {
   final DeduplicationStore deduplication;
   final StreamThreads streamThreads;
   final ServerLog log = new ServerLog();
+  final Disclosure disclosure;
   final Refusals refusals = new Refusals();
   final Habit misdirectedCalls = new Habit();
 
@@ -87,6 +89,7 @@ final class Server {
   private Server(Settings settings, LoopGroup loops, Loop acceptorLoop) {
     this.settings = settings;
     this.loops = loops;
+    disclosure = new Disclosure(settings.exposesExceptionMessages, log);
     budget = new MemoryBudget(settings.limits.maxHeldBytes());
     hello = new Hello(
         settings.limits.maxFrameBytes(), ThreadLocalRandom.current().nextLong() | 1, null);

@@ -11,7 +11,6 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.Status;
-import org.writablerpc.core.limits.Limits;
 import org.writablerpc.core.limits.MemoryBudget;
 import org.writablerpc.core.loop.FullHeap;
 import org.writablerpc.core.loop.Lane;
@@ -23,6 +22,7 @@ import org.writablerpc.core.wire.Addresses;
 import org.writablerpc.core.wire.CallFields;
 import org.writablerpc.core.wire.Dialect;
 import org.writablerpc.core.wire.Failure;
+import org.writablerpc.core.wire.FrameLimit;
 import org.writablerpc.core.wire.FrameType;
 import org.writablerpc.core.wire.Handshake;
 import org.writablerpc.core.wire.Hello;
@@ -56,7 +56,7 @@ final class ServerConnection implements Link.Listener {
   private State state = State.GREETING;
 
   /** Set by the hello, before any call exists that could read it from another thread. */
-  private int maxReplyBytes = Limits.MIN_FRAME_BYTES;
+  private FrameLimit replyLimit = FrameLimit.LEAST;
 
   // Set by the first bytes, and so before any call as well.
   private Dialect.@Nullable Server dialect;
@@ -119,8 +119,8 @@ final class ServerConnection implements Link.Listener {
     });
   }
 
-  int maxReplyBytes() {
-    return maxReplyBytes;
+  FrameLimit replyLimit() {
+    return replyLimit;
   }
 
   int openCalls() {
@@ -157,7 +157,7 @@ final class ServerConnection implements Link.Listener {
 
   @Override
   public void onHello(Hello hello) {
-    maxReplyBytes = Math.min(hello.maxFrameBytes(), server.hello.maxFrameBytes());
+    replyLimit = FrameLimit.lower(hello.maxFrameBytes(), server.hello.maxFrameBytes());
     identity.establish(hello, TlsContext.peerOf(channel));
   }
 

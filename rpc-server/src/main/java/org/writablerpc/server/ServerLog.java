@@ -4,6 +4,10 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.net.SocketTimeoutException;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -15,19 +19,49 @@ import org.writablerpc.core.wire.Printable;
 final class ServerLog {
   private static final Logger log = LoggerFactory.getLogger(RpcServer.class);
 
+  /** An exception that is kept from callers gets an entry at least this often, whatever the rate. */
+  private static final long LONGEST_SHARED_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+  /** By method and class of exception. The application's code bounds their number, not its peers. */
+  private final Map<String, LatestEntry> withheld = new ConcurrentHashMap<>();
+
   private final Rate handlerLines = new Rate();
   private final Rate connectionLines = new Rate();
 
   void handlerFailed(Object method, String peer, Throwable thrown) {
     long skipped = handlerLines.admit();
     if (skipped >= 0) {
-      log.warn(
-          "{} threw an undeclared exception for {}{}",
-          method,
-          peer,
-          note(skipped),
-          LoggedException.of(thrown));
+      logUndeclared(method, peer, note(skipped), thrown);
     }
+  }
+
+  /**
+   * Logs an exception whose message the caller is not given, and returns the id of its entry. Past
+   * the rate, that is the latest entry for the same method and class, so every id is in the log.
+   */
+  String withheld(Object method, String peer, Throwable thrown) {
+    LatestEntry latest = withheld.computeIfAbsent(
+        method + " " + thrown.getClass().getName(), key -> new LatestEntry());
+    long skipped = handlerLines.admit();
+    synchronized (latest) {
+      long now = System.nanoTime();
+      if (skipped >= 0 || latest.id.isEmpty() || now - latest.at > LONGEST_SHARED_NANOS) {
+        latest.id = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+        latest.at = now;
+        logUndeclared(method, peer, ", id " + latest.id + note(Math.max(skipped, 0)), thrown);
+        return latest.id;
+      }
+      return latest.id + ", which it shares with others like it";
+    }
+  }
+
+  private static void logUndeclared(Object method, String peer, String rest, Throwable thrown) {
+    log.warn(
+        "{} threw an undeclared exception for {}{}",
+        method,
+        peer,
+        rest,
+        LoggedException.of(thrown));
   }
 
   void callFailed(String peer, Throwable thrown) {
@@ -82,6 +116,12 @@ final class ServerLog {
 
   private static String note(long skipped) {
     return skipped == 0 ? "" : " (and " + skipped + " lines like this were left out)";
+  }
+
+  /** Guarded by itself. */
+  private static final class LatestEntry {
+    String id = "";
+    long at;
   }
 
   /** Lets a burst of lines through, and then one a second. */

@@ -17,6 +17,7 @@ import org.writablerpc.core.Status;
 import org.writablerpc.core.builtin.Catalog;
 import org.writablerpc.core.builtin.Health;
 import org.writablerpc.core.limits.Limits;
+import org.writablerpc.core.protocol.Boxing;
 import org.writablerpc.core.protocol.Protocol;
 import org.writablerpc.core.protocol.RemoteMethod;
 import org.writablerpc.core.spi.ServerSpelling;
@@ -35,6 +36,7 @@ final class Services {
   final Wire wire;
   private final Map<ByteBuffer, Route> byTarget = new HashMap<>();
   private final Map<String, Map<ByteBuffer, Route>> aliasesByProtocol = new LinkedHashMap<>();
+  private final Map<Target, Set<Route>> byBoxedTarget = new HashMap<>();
   private final Set<Map.Entry<String, Long>> versions = new HashSet<>();
 
   Services(Wire wire) {
@@ -56,7 +58,10 @@ final class Services {
     Map<ByteBuffer, Route> aliases =
         aliasesByProtocol.computeIfAbsent(protocol.name(), name -> new HashMap<>());
     for (ServedMethod method : methods) {
-      route(byTarget, method.spelling.target(), method);
+      Route own = route(byTarget, method.spelling.target(), method);
+      byBoxedTarget
+          .computeIfAbsent(boxed(method.target), key -> new HashSet<>())
+          .add(own);
       method.spelling.aliases().forEach(alias -> route(aliases, alias, method));
     }
   }
@@ -69,10 +74,21 @@ final class Services {
     add(Protocol.of(Catalog.class, conf, depth), catalog, List.of());
   }
 
-  private static void route(Map<ByteBuffer, Route> routes, byte[] target, ServedMethod method) {
-    routes
-        .computeIfAbsent(ByteBuffer.wrap(target), unknown -> new Route(target))
-        .add(method);
+  private static Route route(Map<ByteBuffer, Route> routes, byte[] target, ServedMethod method) {
+    Route route = routes.computeIfAbsent(ByteBuffer.wrap(target), unknown -> new Route(target));
+    route.add(method);
+    return route;
+  }
+
+  /** Finds the method that differs from a target only in primitives and boxes, if just one does. */
+  @Nullable
+  Route findBoxed(Target wanted) {
+    Set<Route> routes = byBoxedTarget.getOrDefault(boxed(wanted), Set.of());
+    return routes.size() == 1 ? routes.iterator().next() : null;
+  }
+
+  private static Target boxed(Target target) {
+    return new Target(target.protocol(), target.version(), Boxing.boxed(target.signature()));
   }
 
   /**

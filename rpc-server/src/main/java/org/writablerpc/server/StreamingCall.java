@@ -12,6 +12,7 @@ import org.writablerpc.core.Status;
 import org.writablerpc.core.limits.MemoryBudget;
 import org.writablerpc.core.loop.Loop;
 import org.writablerpc.core.loop.Signal;
+import org.writablerpc.core.protocol.CallFailures;
 import org.writablerpc.core.protocol.Items;
 import org.writablerpc.core.protocol.Thrown;
 import org.writablerpc.core.stream.Conduit;
@@ -22,6 +23,7 @@ import org.writablerpc.core.stream.Window;
 import org.writablerpc.core.wire.CallFields;
 import org.writablerpc.core.wire.Credit;
 import org.writablerpc.core.wire.Failure;
+import org.writablerpc.core.wire.FrameLimit;
 import org.writablerpc.core.wire.FrameType;
 import org.writablerpc.core.wire.FrameWriter;
 import org.writablerpc.core.wire.OutgoingFrame;
@@ -138,7 +140,10 @@ final class StreamingCall extends HandlerCall implements Conduit {
   private boolean end(@Nullable Object result, @Nullable Throwable thrown) {
     returned.close(thrown);
     Failure fault = upload == null ? null : upload.fault();
-    fault = fault == null && download != null ? download.fault() : fault;
+    Failure unsent = fault == null && download != null ? download.fault() : null;
+    if (unsent != null) {
+      fault = connection.server.disclosure.ofUnsent(method.remote, connection.peer(), unsent);
+    }
     if (fault == null || isCancelled()) {
       return super.answer(result, thrown);
     }
@@ -216,8 +221,8 @@ final class StreamingCall extends HandlerCall implements Conduit {
   }
 
   @Override
-  public int maxFrameBytes() {
-    return connection.maxReplyBytes();
+  public FrameLimit frameLimit() {
+    return connection.replyLimit();
   }
 
   @Override
@@ -246,6 +251,6 @@ final class StreamingCall extends HandlerCall implements Conduit {
     String message = "The stream to %s from %s failed (%s): %s"
         .formatted(
             method.remote, connection.peer(), failure.status(), Printable.of(failure.reason()));
-    return new RpcException(failure.status(), message, true, failure.cause());
+    return CallFailures.mark(new RpcException(failure.status(), message, true, failure.cause()));
   }
 }

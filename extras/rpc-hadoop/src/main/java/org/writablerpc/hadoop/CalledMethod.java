@@ -9,12 +9,14 @@ import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.RpcException;
 import org.writablerpc.core.Status;
 import org.writablerpc.core.protocol.RemoteMethod;
+import org.writablerpc.core.protocol.Thrown;
 import org.writablerpc.core.spi.ClientSpelling;
 import org.writablerpc.core.wire.Failure;
 import org.writablerpc.core.wire.Payload;
 import org.writablerpc.io.codec.BigEndian;
 import org.writablerpc.io.codec.ByteSink;
 import org.writablerpc.io.codec.ByteSource;
+import org.writablerpc.io.codec.ExceptionCodec;
 import org.writablerpc.io.codec.MemoryMeter;
 import org.writablerpc.io.codec.classic.ClassicBody;
 
@@ -74,11 +76,11 @@ final class CalledMethod implements ClientSpelling {
     if (Exceptions.canThrowRemote(remote.method())) {
       return described instanceof RpcException bare ? wrap(bare) : described;
     }
-    Throwable rebuilt =
+    ExceptionCodec.Rebuilt rebuilt =
         failure.status() == Status.APPLICATION_ERROR && failure.cause() instanceof RemoteError error
             ? Exceptions.rebuild(error, remote.exceptions())
             : null;
-    return rebuilt != null ? rebuilt : described;
+    return rebuilt != null ? Thrown.withNotes(rebuilt, failure, describe) : described;
   }
 
   @Override

@@ -47,12 +47,14 @@ final class Exceptions {
   }
 
   /** The handler's exception, as far as the native wire would throw it as itself. */
-  static @Nullable Throwable rebuild(RemoteError error, ExceptionCodec codec) throws IOException {
+  static ExceptionCodec.@Nullable Rebuilt rebuild(RemoteError error, ExceptionCodec codec)
+      throws IOException {
     String message = RemoteError.withoutTrace(error.text);
     Matcher wrapped = WRAPPED.matcher(message);
-    Throwable inner = error.className.equals(IOException.class.getName()) && wrapped.matches()
-        ? codec.rebuild(wrapped.group(1), wrapped.group(2))
-        : null;
+    ExceptionCodec.Rebuilt inner =
+        error.className.equals(IOException.class.getName()) && wrapped.matches()
+            ? codec.rebuild(wrapped.group(1), wrapped.group(2))
+            : null;
     return inner != null ? inner : codec.rebuild(error.className, message);
   }
 

@@ -55,9 +55,9 @@ final class RemoteError extends IOException {
   }
 
   /** What Hadoop's server would send for a handler's exception, less the stack trace. */
-  static RemoteError ofThrown(Throwable thrown) {
+  static RemoteError ofThrown(Throwable thrown, @Nullable String message) {
     String name = thrown.getClass().getName();
-    String message = thrown.getMessage();
+
     return thrown instanceof IOException
         ? new RemoteError(name, Objects.requireNonNullElse(message, name), APPLICATION)
         : new RemoteError(PLAIN, message == null ? name : name + ": " + message, APPLICATION);
@@ -75,7 +75,9 @@ final class RemoteError extends IOException {
   /** For a call. Hadoop's clients repeat any call on two of these, so those mean it never ran. */
   static RemoteError of(Failure failure) {
     String reason = failure.reason();
-    if (failure.mayHaveRun()) {
+    boolean denied =
+        failure.status() == Status.UNAUTHENTICATED || failure.status() == Status.PERMISSION_DENIED;
+    if (failure.mayHaveRun() && !denied) {
       return new RemoteError(SERVER_FAULT, reason, SERVER);
     }
     return switch (failure.status()) {

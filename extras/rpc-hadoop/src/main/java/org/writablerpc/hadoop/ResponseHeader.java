@@ -26,6 +26,7 @@ final class ResponseHeader {
   private static final int STATUS = 1000;
   private static final int MAY_HAVE_RUN = 1001;
   private static final int REASON = 1002;
+  private static final int EXACT_STATUS = 1003;
 
   /** From the first field to the id, in a header that we wrote. */
   private static final int ID_OFFSET = 1;
@@ -50,7 +51,8 @@ final class ResponseHeader {
         .text(CLASS_NAME, error.className)
         .text(TEXT, cut(error.text, maxChars))
         .number(CODE, error.code)
-        .text(STATUS, failure.status().name())
+        .text(STATUS, failure.basicStatus().name())
+        .text(EXACT_STATUS, failure.status().name())
         .number(MAY_HAVE_RUN, failure.mayHaveRun() ? 1 : 0)
         .text(REASON, cut(failure.reason(), maxChars));
     return HadoopFraming.begin(0, header.delimited(), new byte[0]);
@@ -68,6 +70,7 @@ final class ResponseHeader {
     String text = "";
     int code = 0;
     Status status = null;
+    String exact = "";
     boolean mayHaveRun = true;
     String reason = "";
     for (ProtoReader fields = ProtoReader.delimited(frame, 0); fields.next(); ) {
@@ -77,7 +80,8 @@ final class ResponseHeader {
         case CLASS_NAME -> className = fields.text();
         case TEXT -> text = fields.text();
         case CODE -> code = fields.number();
-        case STATUS -> status = statusNamed(fields.text());
+        case STATUS -> status = statusNamed(fields.text(), Status.INTERNAL);
+        case EXACT_STATUS -> exact = fields.text();
         case MAY_HAVE_RUN -> mayHaveRun = fields.number() != 0;
         case REASON -> reason = fields.text();
         default -> {}
@@ -86,13 +90,13 @@ final class ResponseHeader {
     RemoteError error = new RemoteError(className, text, code);
     return status == null
         ? error.interpret(fatal, id >= 0)
-        : new Failure(status, mayHaveRun, reason, error);
+        : new Failure(statusNamed(exact, status), mayHaveRun, reason, error);
   }
 
-  private static Status statusNamed(String name) {
+  private static Status statusNamed(String name, Status otherwise) {
     return Stream.of(Status.values())
         .filter(each -> each.name().equals(name))
         .findAny()
-        .orElse(Status.INTERNAL);
+        .orElse(otherwise);
   }
 }

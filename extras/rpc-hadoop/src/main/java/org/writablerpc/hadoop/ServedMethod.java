@@ -9,6 +9,7 @@ import org.writablerpc.core.protocol.Protocol;
 import org.writablerpc.core.protocol.RemoteMethod;
 import org.writablerpc.core.spi.ServerSpelling;
 import org.writablerpc.core.wire.Failure;
+import org.writablerpc.core.wire.FrameLimit;
 import org.writablerpc.core.wire.Payload;
 import org.writablerpc.io.codec.BigEndian;
 import org.writablerpc.io.codec.ByteSink;
@@ -71,16 +72,16 @@ final class ServedMethod implements ServerSpelling {
   }
 
   @Override
-  public ByteSink writeThrown(Throwable thrown, int limit) {
+  public ByteSink writeThrown(Throwable thrown, @Nullable String standIn, FrameLimit limit) {
     RemoteError error;
     try {
-      error = RemoteError.ofThrown(thrown);
+      error = RemoteError.ofThrown(thrown, standIn != null ? standIn : thrown.getMessage());
     } catch (RuntimeException inItsGetters) {
-      error = RemoteError.ofThrown(new IOException(thrown.getClass().getName()));
+      error = RemoteError.ofThrown(thrown, null);
     }
     String reason = "the handler threw "
         + (thrown instanceof IOException ? error.className + ": " : "") + error.text;
     Failure failure = new Failure(Status.APPLICATION_ERROR, true, reason, null);
-    return ResponseHeader.failure(ResponseHeader.ERROR, failure, error, limit);
+    return ResponseHeader.failure(ResponseHeader.ERROR, failure, error, limit.bytes());
   }
 }

@@ -15,6 +15,7 @@ import org.writablerpc.core.Invocation;
 import org.writablerpc.core.RpcContext;
 import org.writablerpc.core.RpcException;
 import org.writablerpc.core.Status;
+import org.writablerpc.core.protocol.CallFailures;
 
 /** The observation of one call, which whatever comes first ends. Thread-safe. */
 final class ObservedCall {
@@ -70,7 +71,8 @@ final class ObservedCall {
       return context.deadline().isAfter(Instant.now().plus(DEADLINE_SLACK))
           ? Status.CANCELLED
           : Status.DEADLINE_EXCEEDED;
-    } else if (failure instanceof RpcException refusal && !call.wasDispatched()) {
+    } else if (failure instanceof RpcException refusal
+        && !(call.wasDispatched() && CallFailures.includes(refusal))) {
       return refusal.status();
     }
     return failure == null

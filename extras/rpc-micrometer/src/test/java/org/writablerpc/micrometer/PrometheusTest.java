@@ -47,7 +47,14 @@ class PrometheusTest {
     }
 
     default void relay() {
-      throw new RpcException(Status.UNAVAILABLE, "the next server is down");
+      Runnable next =
+          RPC.getProxy(Runnable.class, new InetSocketAddress(InetAddress.getLoopbackAddress(), 1));
+      RPC.stopProxy(next);
+      next.run();
+    }
+
+    default void lookUp() {
+      throw new RpcException(Status.NOT_FOUND, "no such item");
     }
 
     default void forbidden() {}
@@ -156,9 +163,11 @@ class PrometheusTest {
   void aRefusalKeepsItsStatusAndAHandlersNestedFailureDoesNot() {
     assertThrows(RpcException.class, shop::forbidden);
     assertThrows(RpcException.class, shop::relay);
+    assertThrows(RpcException.class, shop::lookUp);
 
     assertBothCount(1, "forbidden", "PERMISSION_DENIED");
     assertBothCount(1, "relay", "APPLICATION_ERROR");
+    assertBothCount(1, "lookUp", "NOT_FOUND");
   }
 
   @Test

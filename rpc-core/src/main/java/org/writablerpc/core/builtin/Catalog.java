@@ -13,4 +13,10 @@ public interface Catalog {
    */
   @Idempotent
   List<ProtocolDescription> describe();
+
+  /** What the members of those types read as when they are not sent. An older server lacks this. */
+  @Idempotent
+  default List<DefaultValue> defaults() {
+    return List.of();
+  }
 }

@@ -26,10 +26,11 @@ import org.writablerpc.io.codec.ClassNames;
 import org.writablerpc.io.codec.Types;
 import org.writablerpc.io.codec.declared.Adapters;
 import org.writablerpc.io.codec.declared.Family;
+import org.writablerpc.io.codec.declared.MemberDefault;
 import org.writablerpc.io.codec.declared.Structure;
 import org.writablerpc.io.codec.declared.Unsendable;
 
-/** One walk over a protocol, which runs the code of none of its values' classes. */
+/** One walk over a protocol. Describing it runs the code of none of its values' classes. */
 final class Describer {
   private final Configuration conf;
   private final Adapters adapters;
@@ -57,6 +58,20 @@ final class Describer {
       types = List.copyOf(reached.keySet()).stream().map(this::describe).toList();
     }
     return new ProtocolDescription(protocol.name(), protocol.version(), methods, types);
+  }
+
+  List<DefaultValue> defaults(Class<?> protocol, Predicate<Method> shown) {
+    describe(protocol, shown);
+    List<DefaultValue> defaults = new ArrayList<>();
+    reached.forEach((type, kind) -> {
+      if (kind == Kind.RECORD) {
+        for (MemberDefault each : MemberDefault.of(structureOf(type), adapters)) {
+          defaults.add(
+              new DefaultValue(type.getName(), each.member(), each.text(), each.isIntended()));
+        }
+      }
+    });
+    return defaults;
   }
 
   private MethodDescription describe(RemoteMethod method) {
@@ -87,7 +102,7 @@ final class Describer {
         .toList();
     List<Member> members = switch (kind) {
       case RECORD ->
-        fields(type).stream()
+        structureOf(type).fields().stream()
             .map(field -> new Member(field.getName(), name(field.getGenericType(), inherited)))
             .toList();
       case ADAPTED -> List.of(new Member("value", wireType(type)));
@@ -189,9 +204,9 @@ final class Describer {
     }
   }
 
-  private static List<Field> fields(Class<?> type) {
+  private static Structure structureOf(Class<?> type) {
     try {
-      return Structure.of(type).fields();
+      return Structure.of(type);
     } catch (Unsendable e) {
       throw new AssertionError("Its kind says that it can be sent", e);
     }

@@ -6,6 +6,7 @@ import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -46,18 +47,11 @@ public final class RemoteMethod {
     generic = generic != null ? generic : method;
 
     List<Type> parameters = new ArrayList<>();
-    StringJoiner names = new StringJoiner(",", method.getName() + "(", ")");
     for (Type parameter : generic.getGenericParameterTypes()) {
-      Type resolved = Types.resolve(parameter, protocol);
-      parameters.add(resolved);
-      names.add(
-          Items.isDeclaredBy(resolved)
-              ? Items.WIRE_NAME
-              : ClassNames.wireName(Types.erase(resolved)));
+      parameters.add(Types.resolve(parameter, protocol));
     }
-
     Type returned = Types.resolve(generic.getGenericReturnType(), protocol);
-    signature = names + (Items.isDeclaredBy(returned) ? ":" + Items.WIRE_NAME : "");
+    signature = signatureOf(method.getName(), parameters, returned);
     Class<?> returnedClass = Types.erase(returned);
     async = returnedClass == CompletableFuture.class || returnedClass == CompletionStage.class;
     parameterTypes = List.copyOf(parameters);
@@ -76,10 +70,25 @@ public final class RemoteMethod {
       arguments = codecs.body(whole);
       resultClass = Types.erase(value);
       result = codecs.body(List.of(value));
-      exceptions = codecs.exceptions(thrownBy(generic, protocol));
+      exceptions = codecs.exceptions(
+          thrownBy(generic, protocol),
+          Set.copyOf(
+              List.of(protocol.getPackageName(), method.getDeclaringClass().getPackageName())));
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(this + " cannot be called remotely: " + e.getMessage(), e);
     }
+  }
+
+  /** Returns the {@link #signature} of a method with these concrete types. */
+  public static String signatureOf(String name, List<Type> parameters, Type returned) {
+    StringJoiner names = new StringJoiner(",", name + "(", ")");
+    for (Type parameter : parameters) {
+      names.add(
+          Items.isDeclaredBy(parameter)
+              ? Items.WIRE_NAME
+              : ClassNames.wireName(Types.erase(parameter)));
+    }
+    return names + (Items.isDeclaredBy(returned) ? ":" + Items.WIRE_NAME : "");
   }
 
   private void checkStreams(List<Type> wholeParameters, Type value) {
@@ -161,6 +170,13 @@ public final class RemoteMethod {
     return signature;
   }
 
+  /** Whether the other is an overload that has a box where this has its primitive, or the reverse. */
+  public boolean differsOnlyInBoxes(RemoteMethod other) {
+    return method.getName().equals(other.method.getName())
+        && !signature.equals(other.signature)
+        && Boxing.boxed(signature).equals(Boxing.boxed(other.signature));
+  }
+
   /** The parameters' concrete types, a stream included. */
   public List<Type> parameterTypes() {
     return parameterTypes;
@@ -224,6 +240,11 @@ public final class RemoteMethod {
 
   public ExceptionCodec exceptions() {
     return exceptions;
+  }
+
+  /** A stack frame that names the method, for a failure that no caller's thread receives. */
+  public StackTraceElement frame() {
+    return new StackTraceElement(protocol.getName(), method.getName(), null, -1);
   }
 
   /** The name for messages, such as {@code Calculator.add}. */

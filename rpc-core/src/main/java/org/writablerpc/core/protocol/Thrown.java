@@ -2,33 +2,53 @@ package org.writablerpc.core.protocol;
 
 import java.io.IOException;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.RpcException;
 import org.writablerpc.core.Status;
 import org.writablerpc.core.wire.Failure;
+import org.writablerpc.core.wire.FrameLimit;
 import org.writablerpc.core.wire.Payload;
 import org.writablerpc.io.codec.ByteSink;
 import org.writablerpc.io.codec.ExceptionCodec;
+import org.writablerpc.io.codec.LimitExceededException;
 import org.writablerpc.io.codec.MemoryMeter;
 
 /** Turns what user code threw into a FAILURE frame, and back. Both directions run user code. */
 public final class Thrown {
   private Thrown() {}
 
-  /** The frame for an exception; {@code thrower} is such as "the handler". */
-  public static ByteSink write(RemoteMethod method, String thrower, Throwable thrown, int limit) {
+  /**
+   * The frame for an exception.
+   *
+   * @param thrower such as "the handler"
+   * @param standIn what to send in place of its message, or null to send that
+   */
+  public static ByteSink write(
+      RemoteMethod method,
+      String thrower,
+      Throwable thrown,
+      @Nullable String standIn,
+      FrameLimit limit) {
     String reason = thrower + " threw " + thrown.getClass().getName();
     try {
-      String message = thrown.getMessage();
+      String message = standIn != null ? standIn : thrown.getMessage();
       reason += message == null ? "" : ": " + message;
-      ByteSink frame = applicationError(reason).toFrame(limit);
-      // An RpcException describes some other call. Thrown as itself, it would pass for this one's.
-      if (!(thrown instanceof RpcException)) {
+      ByteSink frame = applicationError(reason).toFrame(limit.bytes());
+      if (thrown instanceof RpcException) {
+        return frame; // It describes some other call. Thrown as itself, it would pass for this
+        // one's.
+      } else if (standIn == null && method.exceptions().declares(thrown)) {
         method.exceptions().write(frame, thrown);
+      } else {
+        method.exceptions().writeWithoutState(frame, thrown, message);
       }
       return frame;
     } catch (Throwable t) {
-      String trouble = "the exception cannot be sent (" + t.getMessage() + "); ";
-      return applicationError(trouble + reason).toFrame(limit);
+      String trouble = t instanceof LimitExceededException exceeded && exceeded.isOutputFull()
+          ? limit.exceededBy("it")
+          : t.getMessage();
+      return applicationError("the exception cannot be sent (" + trouble + "); " + reason)
+          .toFrame(limit.bytes());
     }
   }
 
@@ -46,14 +66,18 @@ public final class Thrown {
         failure.status() == Status.APPLICATION_ERROR && start < frame.length()
             ? method.exceptions().read(frame.bytes(), start, frame.length() - start, meter)
             : null;
-    if (rebuilt == null) {
-      return describe.apply(failure);
-    }
-    if (!rebuilt.exact()) {
-      Exception described = describe.apply(failure);
-      rebuilt
-          .exception()
-          .addSuppressed(described instanceof IOException ? described.getCause() : described);
+    return rebuilt == null ? describe.apply(failure) : withNotes(rebuilt, failure, describe);
+  }
+
+  /** The exception, with a suppressed one that says how it differs from what was thrown, if it does. */
+  public static Throwable withNotes(
+      ExceptionCodec.Rebuilt rebuilt, Failure failure, Function<Failure, Exception> describe) {
+    if (!rebuilt.exact() || !rebuilt.lost().isEmpty()) {
+      String lost = rebuilt.lost().isEmpty()
+          ? ""
+          : "what did not travel is zero or null (" + String.join(", ", rebuilt.lost()) + "); ";
+      Exception note = describe.apply(failure.after(lost));
+      rebuilt.exception().addSuppressed(note instanceof IOException ? note.getCause() : note);
     }
     return rebuilt.exception();
   }

@@ -12,6 +12,7 @@ import org.writablerpc.core.protocol.RemoteMethod;
 import org.writablerpc.core.protocol.Thrown;
 import org.writablerpc.core.wire.CallFields;
 import org.writablerpc.core.wire.Failure;
+import org.writablerpc.core.wire.FrameLimit;
 import org.writablerpc.core.wire.FrameType;
 import org.writablerpc.core.wire.FrameWriter;
 import org.writablerpc.core.wire.Payload;
@@ -23,10 +24,12 @@ import org.writablerpc.io.codec.MemoryMeter;
 final class NativeSpelling implements ServerSpelling, ClientSpelling {
   private final RemoteMethod method;
   private final byte[] target;
+  private final boolean exact;
 
   NativeSpelling(Protocol protocol, RemoteMethod method) {
     this.method = method;
     target = new Target(protocol.name(), protocol.version(), method.signature()).toBytes();
+    exact = protocol.methods().stream().anyMatch(method::differsOnlyInBoxes);
   }
 
   @Override
@@ -48,7 +51,8 @@ final class NativeSpelling implements ServerSpelling, ClientSpelling {
   public ByteSink writeCall(
       @Nullable Object[] arguments, Map<String, String> headers, int capacity, int limit)
       throws IOException {
-    ByteSink frame = CallFields.write(target, isKeyed(), headers, capacity).body(limit);
+    FrameWriter fields = CallFields.write(target, isKeyed(), headers, capacity);
+    ByteSink frame = (exact ? CallFields.exact(fields) : fields).body(limit);
     @Nullable
     Object[] whole =
         method.upload() == null ? arguments : Arrays.copyOf(arguments, arguments.length - 1);
@@ -76,8 +80,8 @@ final class NativeSpelling implements ServerSpelling, ClientSpelling {
   }
 
   @Override
-  public ByteSink writeThrown(Throwable thrown, int limit) {
-    return Thrown.write(method, "the handler", thrown, limit);
+  public ByteSink writeThrown(Throwable thrown, @Nullable String standIn, FrameLimit limit) {
+    return Thrown.write(method, "the handler", thrown, standIn, limit);
   }
 
   @Override

@@ -3,6 +3,7 @@ package org.writablerpc.core.spi;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.writablerpc.core.wire.FrameLimit;
 import org.writablerpc.core.wire.Payload;
 import org.writablerpc.io.codec.ByteSink;
 import org.writablerpc.io.codec.MemoryMeter;
@@ -24,6 +25,10 @@ public interface ServerSpelling {
   /** The frame with a handler's result, in an array that starts at that capacity. */
   ByteSink writeResult(@Nullable Object value, int capacity, int limit) throws IOException;
 
-  /** The frame with a handler's exception, cut to fit the limit. */
-  ByteSink writeThrown(Throwable thrown, int limit);
+  /**
+   * The frame with a handler's exception, cut to fit the limit.
+   *
+   * @param standIn what to send in place of its message; null if the caller may read that
+   */
+  ByteSink writeThrown(Throwable thrown, @Nullable String standIn, FrameLimit limit);
 }

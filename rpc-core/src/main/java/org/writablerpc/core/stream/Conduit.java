@@ -4,6 +4,7 @@ import org.writablerpc.core.RpcException;
 import org.writablerpc.core.limits.MemoryBudget;
 import org.writablerpc.core.loop.Loop;
 import org.writablerpc.core.wire.Failure;
+import org.writablerpc.core.wire.FrameLimit;
 import org.writablerpc.core.wire.OutgoingFrame;
 
 /** What a stream needs of its call. For any thread, unless a method says otherwise. */
@@ -13,7 +14,7 @@ public interface Conduit {
   MemoryBudget.Account account();
 
   /** The largest frame that may be sent. Asked only once there is credit. */
-  int maxFrameBytes();
+  FrameLimit frameLimit();
 
   /** Gives a frame the call's id and queues it. On the loop, while the call is open. */
   void send(OutgoingFrame frame);

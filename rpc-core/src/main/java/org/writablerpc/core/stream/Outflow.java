@@ -69,7 +69,7 @@ public final class Outflow {
     hadRoom = false;
     boolean wake;
     try {
-      ByteSink frame = encoder.encode(item, conduit.maxFrameBytes());
+      ByteSink frame = encoder.encode(item, conduit.frameLimit().bytes());
       synchronized (this) {
         if (stopped || !enqueue(frame)) {
           return false;
@@ -80,7 +80,7 @@ public final class Outflow {
         draining = true;
       }
     } catch (IOException | OutOfMemoryError e) {
-      fault = Failure.ofValue("an item cannot be sent", e, true);
+      fault = Failure.ofOutput("an item cannot be sent", "an item", e, conduit.frameLimit(), true);
       return false;
     }
     if (wake) {
@@ -99,7 +99,7 @@ public final class Outflow {
       seal();
       int capacity = Math.min(Math.max(2 * lastBatchBytes, SMALLEST_BATCH), LARGEST_BATCH);
       ByteSink next = new FrameWriter(FrameType.ITEMS, Math.max(capacity, frame.size()))
-          .body(conduit.maxFrameBytes());
+          .body(conduit.frameLimit().bytes());
       if (!tryHold(next)) {
         return false;
       }
@@ -112,7 +112,8 @@ public final class Outflow {
   private boolean tryHold(ByteSink frame) {
     int bytes = frame.array().length;
     if (!conduit.account().tryChargeBeyondShare(bytes)) {
-      fault = Failure.noRoom("sender", "an item", frame.size(), conduit.maxFrameBytes(), true);
+      fault =
+          Failure.noRoom("sender", "an item", frame.size(), conduit.frameLimit().bytes(), true);
       return false;
     }
     queued += bytes;

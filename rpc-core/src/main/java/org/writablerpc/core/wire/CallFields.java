@@ -17,6 +17,7 @@ public final class CallFields {
   private static final int TARGET = 2;
   private static final int HEADER = 3;
   private static final int KEY = 4;
+  private static final int EXACT = 5;
 
   /** We write the time first and then any key, so that they can be filled in when the frame leaves. */
   private static final int TIME_LEFT_OFFSET = FrameType.PREFIX_BYTES + 2;
@@ -29,6 +30,7 @@ public final class CallFields {
   private int targetEnd;
   private Map<String, String> headers = Map.of();
   private @Nullable CallKey key;
+  private boolean exact;
   private final int bodyStart;
 
   /** Reads the fields. */
@@ -45,6 +47,8 @@ public final class CallFields {
         addHeader(fields.text());
       } else if (fields.tag() == KEY) {
         key = CallKey.read(payload, fields.start(), fields.end());
+      } else if (fields.tag() == EXACT) {
+        exact = true;
       }
     }
     bodyStart = fields.end();
@@ -78,6 +82,16 @@ public final class CallFields {
           .formatted(size, FieldReader.MAX_BYTES));
     }
     return frame;
+  }
+
+  /** Adds to a frame that {@link #write} started that no other method will do; see {@link #isExact}. */
+  public static FrameWriter exact(FrameWriter frame) {
+    return frame.field(EXACT, new byte[0]);
+  }
+
+  /** Whether the caller has another method that differs from this one only in primitives and boxes. */
+  public boolean isExact() {
+    return exact;
   }
 
   /** Fills in the time of a frame that {@link #write} started. */

@@ -1,0 +1,53 @@
+package org.writablerpc.server;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import org.writablerpc.core.RpcException;
+import org.writablerpc.core.protocol.RemoteMethod;
+import org.writablerpc.core.wire.Failure;
+import org.writablerpc.io.codec.ExceptionCodec;
+import org.writablerpc.io.codec.LimitExceededException;
+import org.writablerpc.io.codec.UserCode;
+import org.writablerpc.io.codec.declared.Unsendable;
+
+/**
+ * Decides whether a caller may read the message of an exception from the application's code. One
+ * that the interface does not provide for may quote SQL or another caller's data, so it goes to the
+ * log, and the caller gets an id that finds it there. Thread-safe.
+ */
+record Disclosure(boolean exposesMessages, ServerLog log) {
+  /** Returns the text to send in place of a handler's message, or null to send the message. */
+  @Nullable
+  String standInFor(RemoteMethod method, String peer, Throwable thrown) {
+    if (!(thrown instanceof RpcException) && method.exceptions().declares(thrown)) {
+      return null;
+    } else if (exposesMessages || ExceptionCodec.isCommon(thrown)) {
+      log.handlerFailed(method, peer, thrown);
+      return null;
+    }
+    return pointerTo(method, peer, thrown);
+  }
+
+  /**
+   * Returns the failure to send a result or an item, without the message of what the value's own
+   * code threw. The JDK's basic exceptions keep theirs, since the codec refuses values with those.
+   */
+  Failure ofUnsent(RemoteMethod method, String peer, Failure failure) {
+    Throwable thrown =
+        failure.cause() instanceof IOException explained ? explained.getCause() : null;
+    if (exposesMessages
+        || thrown == null
+        || thrown instanceof LimitExceededException
+        || thrown instanceof Unsendable
+        || thrown.getClass().getModule() == Object.class.getModule()) {
+      return failure;
+    }
+    String standIn = thrown.getClass().getName() + ": " + pointerTo(method, peer, thrown);
+    String reason = failure.reason().replace(UserCode.describe(thrown), standIn);
+    return new Failure(failure.status(), failure.mayHaveRun(), reason, null);
+  }
+
+  private String pointerTo(RemoteMethod method, String peer, Throwable thrown) {
+    return "the server's log has it under the id " + log.withheld(method, peer, thrown);
+  }
+}
