@@ -12,8 +12,11 @@ import org.writablerpc.cli.check.Comparison;
 import org.writablerpc.cli.classes.ClassPath;
 import org.writablerpc.cli.text.Mistake;
 import org.writablerpc.cli.text.Names;
+import org.writablerpc.client.RpcClient;
 import org.writablerpc.client.ServerAddress;
+import org.writablerpc.core.builtin.Catalog;
 import org.writablerpc.core.builtin.ProtocolDescription;
+import org.writablerpc.io.Configuration;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -72,8 +75,10 @@ final class CheckCommand implements Callable<Integer> {
     Build before = read(old);
     Build after = read(next);
     List<ProtocolDescription> protocols = choose(before);
-    Comparison comparison = new Comparison();
-    protocols.forEach(protocol -> comparison.add(protocol, after));
+    Comparison comparison = new Comparison(before, after);
+    for (ProtocolDescription protocol : protocols) {
+      comparison.add(protocol);
+    }
 
     Terminal terminal = wrpc.terminal;
     for (String change : comparison.breaks()) {
@@ -120,7 +125,9 @@ final class CheckCommand implements Callable<Integer> {
     } catch (IllegalArgumentException noAddress) {
       return Build.of(ClassPath.parse(side), ClassPath.parse(libraries), configuration);
     }
-    return new Build(connection.describe(server, wrpc.terminal), Map.of());
+    try (RpcClient client = connection.open(server, wrpc.terminal, new Configuration())) {
+      return Build.of(connection.proxy(client, Catalog.class));
+    }
   }
 
   private static String count(int number, String noun) {

@@ -15,6 +15,10 @@ import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
 import org.writablerpc.cli.classes.ClassPath;
 import org.writablerpc.cli.text.Mistake;
+import org.writablerpc.core.RpcException;
+import org.writablerpc.core.Status;
+import org.writablerpc.core.builtin.Catalog;
+import org.writablerpc.core.builtin.DefaultValue;
 import org.writablerpc.core.builtin.ProtocolDescription;
 import org.writablerpc.core.builtin.TypeDescription;
 import org.writablerpc.io.Configuration;
@@ -24,7 +28,22 @@ import org.writablerpc.io.Configuration;
  *
  * @param skipped for each interface that was not taken for a protocol, the reason
  */
-public record Build(List<ProtocolDescription> protocols, Map<String, String> skipped) {
+public record Build(
+    List<ProtocolDescription> protocols, List<DefaultValue> defaults, Map<String, String> skipped) {
+  /** Asks a running server. */
+  public static Build of(Catalog server) {
+    List<DefaultValue> defaults;
+    try {
+      defaults = server.defaults();
+    } catch (RpcException e) {
+      if (e.status() != Status.NO_SUCH_METHOD) {
+        throw e;
+      }
+      defaults = List.of();
+    }
+    return new Build(server.describe(), defaults, Map.of());
+  }
+
   /**
    * Inspects classes. Every interface with a method that can be called remotely counts as a
    * protocol, unless it is a value in another.
@@ -34,13 +53,16 @@ public record Build(List<ProtocolDescription> protocols, Map<String, String> ski
   public static Build of(ClassPath classes, ClassPath libraries, @Nullable String factory)
       throws IOException {
     List<ProtocolDescription> protocols = new ArrayList<>();
+    List<DefaultValue> defaults = new ArrayList<>();
     Map<String, String> skipped = new TreeMap<>();
     try (URLClassLoader loader = classes.loader(libraries)) {
       Configuration conf = factory == null ? new Configuration() : configuration(factory, loader);
       for (String name : classes.classNames()) {
         try {
           if (isInterface(name, loader)) {
-            protocols.add(ProtocolDescription.of(loader.loadClass(name), conf, method -> true));
+            Class<?> type = loader.loadClass(name);
+            protocols.add(ProtocolDescription.of(type, conf, method -> true));
+            defaults.addAll(DefaultValue.of(type, conf, method -> true));
           }
         } catch (IllegalArgumentException e) {
           skipped.put(name, String.valueOf(e.getMessage()));
@@ -56,7 +78,7 @@ public record Build(List<ProtocolDescription> protocols, Map<String, String> ski
         .map(TypeDescription::name)
         .collect(Collectors.toSet());
     protocols.removeIf(each -> each.methods().isEmpty() || values.contains(each.name()));
-    return new Build(protocols, skipped);
+    return new Build(protocols, defaults, skipped);
   }
 
   /** Reads the header alone, since loading a class needs all its supertypes. */

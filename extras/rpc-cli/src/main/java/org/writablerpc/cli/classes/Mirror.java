@@ -1,29 +1,44 @@
 package org.writablerpc.cli.classes;
 
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.net.URLClassLoader;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.writablerpc.cli.text.Mistake;
 import org.writablerpc.cli.text.Names;
+import org.writablerpc.core.builtin.Member;
 import org.writablerpc.core.builtin.MethodDescription;
 import org.writablerpc.core.builtin.ProtocolDescription;
 import org.writablerpc.core.builtin.TypeDescription;
 import org.writablerpc.core.builtin.TypeDescription.Kind;
 import org.writablerpc.io.Configuration;
+import org.writablerpc.io.codec.declared.Structure;
 
 /** The classes of one protocol: those on the user's class path, and stand-ins for the others. */
 public final class Mirror extends URLClassLoader {
   private final ProtocolDescription protocol;
   private final Map<String, TypeDescription> types = new LinkedHashMap<>();
   private final List<String> suppliedNames;
-  private int interfaces;
+  private final boolean carriesValues;
+  private int declared;
 
   public Mirror(ProtocolDescription protocol, ClassPath supplied) {
+    this(protocol, supplied, true);
+  }
+
+  /** Returns classes that serve only as types, so that a Writable can have a stand-in too. */
+  public static Mirror ofOutlines(ProtocolDescription protocol) {
+    return new Mirror(protocol, new ClassPath(List.of()), false);
+  }
+
+  private Mirror(ProtocolDescription protocol, ClassPath supplied, boolean carriesValues) {
     super(supplied.urls(), ClassPath.LIBRARY);
     this.protocol = protocol;
+    this.carriesValues = carriesValues;
     protocol.types().forEach(type -> types.put(type.name(), type));
     suppliedNames = supplied.classNames();
   }
@@ -42,8 +57,19 @@ public final class Mirror extends URLClassLoader {
   public Method declare(MethodDescription method) {
     // Messages about a call name the interface by its simple name.
     String name =
-        "mirror%d.%s".formatted(interfaces++, Names.simple(protocol.name()).replaceAll("\\W", "_"));
+        "mirror%d.%s".formatted(declared++, Names.simple(protocol.name()).replaceAll("\\W", "_"));
     return define(name, ClassFiles.protocol(name, protocol, method)).getMethods()[0];
+  }
+
+  /** Returns a field of each member's type, in a new class that has those type parameters. */
+  public List<Field> declareFields(List<Member> typeParameters, List<Member> members) {
+    String name = "mirror%d.Fields".formatted(declared++);
+    List<Member> numbered = IntStream.range(0, members.size())
+        .mapToObj(i -> new Member("member" + i, members.get(i).type()))
+        .toList();
+    TypeDescription holder =
+        new TypeDescription(name, Kind.RECORD, typeParameters, List.of(), numbered, List.of());
+    return Structure.stateOf(define(name, ClassFiles.standIn(holder, types)), false);
   }
 
   /** Admits what was supplied or described, and has the stand-ins of adapted types travel as those do. */
@@ -90,7 +116,7 @@ public final class Mirror extends URLClassLoader {
     // The real class of an adapted type is of no use without the server's adapter.
     if (type == null || (supplied && type.kind() != Kind.ADAPTED)) {
       return super.findClass(name);
-    } else if (type.kind() == Kind.WRITABLE) {
+    } else if (type.kind() == Kind.WRITABLE && carriesValues) {
       throw new Mistake(
           name
               + " is a Writable, whose bytes only its own class knows; name its jar or folder with --classpath");

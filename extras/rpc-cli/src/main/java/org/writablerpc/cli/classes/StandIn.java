@@ -1,7 +1,10 @@
 package org.writablerpc.cli.classes;
 
 import java.lang.reflect.Field;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import org.writablerpc.io.codec.declared.PartialValue;
 
 /**
  * The base of a class that stands in for one of the server's.
@@ -9,12 +12,25 @@ import java.util.concurrent.atomic.AtomicLong;
  * <p>The real class's order is unknown, so these sort as they were made. A sorted set or map thus
  * keeps the order in which it arrived.
  */
-public abstract class StandIn implements Comparable<StandIn> {
+public abstract class StandIn implements Comparable<StandIn>, PartialValue {
   private static final AtomicLong MADE = new AtomicLong();
 
   private final transient long serial = MADE.getAndIncrement();
 
+  /** Null if every member has a value. */
+  private transient @Nullable Set<String> given;
+
   protected StandIn() {}
+
+  /** Leaves the other members to the server, whose class knows their defaults. */
+  public final void sendOnly(Set<String> members) {
+    given = Set.copyOf(members);
+  }
+
+  @Override
+  public final boolean hasMember(String name) {
+    return given == null || given.contains(name);
+  }
 
   @Override
   public final int compareTo(StandIn other) {

@@ -3,34 +3,23 @@ package org.writablerpc.cli.json;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.type.TypeFactory;
 import java.lang.invoke.MethodType;
-import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Type;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.EnumMap;
-import java.util.EnumSet;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
-import java.util.LinkedList;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.cli.text.Mistake;
 import org.writablerpc.io.MapWritable;
 import org.writablerpc.io.NullWritable;
 import org.writablerpc.io.SortedMapWritable;
 import org.writablerpc.io.Writable;
+import org.writablerpc.io.codec.declared.Container;
 
-/** Declared types with their variables bound, and the empty value of each. */
+/** Declared types with their variables bound, and the containers that JSON fills. */
 final class JavaTypes {
   static final TypeFactory FACTORY = TypeFactory.defaultInstance();
 
@@ -89,49 +78,22 @@ final class JavaTypes {
     return EMPTY.get(type.getRawClass());
   }
 
-  /** What a field is that the JSON leaves out: as if an older build had sent it. */
-  static @Nullable Object missing(JavaType type) {
-    Class<?> raw = type.getRawClass();
-    if (raw.isPrimitive()) {
-      return Array.get(Array.newInstance(raw, 1), 0);
-    }
-    return isSequence(raw) ? newCollection(type) : isMap(raw) ? newMap(type) : nothing(type);
-  }
-
-  @SuppressWarnings({"unchecked", "rawtypes", "JdkObsolete"}) // The declared type asks for these.
   static Collection<@Nullable Object> newCollection(JavaType type) {
-    return type.hasRawClass(EnumSet.class)
-        ? EnumSet.noneOf((Class) type.getContentType().getRawClass())
-        : firstThatFits(
-            type,
-            List.<Collection<@Nullable Object>>of(
-                new ArrayList<>(),
-                new LinkedHashSet<>(),
-                new TreeSet<>(),
-                new LinkedList<>(),
-                new ArrayDeque<>()));
+    return containerFor(type).newCollection(0, argument(type, Iterable.class, 0).getRawClass());
   }
 
-  @SuppressWarnings({"unchecked", "rawtypes"
-  }) // The keys and values are read as the declared types.
+  @SuppressWarnings({"unchecked", "rawtypes"}) // Keys and values are read as the declared types.
   static Map<@Nullable Object, @Nullable Object> newMap(JavaType type) {
-    if (type.isTypeOrSubTypeOf(Writable.class)) {
-      return (Map) Shape.blank(type.getRawClass());
-    }
-    return type.hasRawClass(EnumMap.class)
-        ? new EnumMap(type.getKeyType().getRawClass())
-        : firstThatFits(
-            type,
-            List.<Map<@Nullable Object, @Nullable Object>>of(
-                new LinkedHashMap<>(), new TreeMap<>(), new ConcurrentHashMap<>()));
+    return type.isTypeOrSubTypeOf(Writable.class)
+        ? (Map) Shape.blank(type.getRawClass())
+        : containerFor(type).newMap(0, type.getKeyType().getRawClass());
   }
 
-  private static <T> T firstThatFits(JavaType type, List<T> containers) {
-    for (T container : containers) {
-      if (type.getRawClass().isInstance(container)) {
-        return container;
-      }
+  private static Container containerFor(JavaType type) {
+    try {
+      return Container.preferredFor(type.getRawClass());
+    } catch (IllegalArgumentException e) {
+      throw new Mistake("A " + type.getRawClass().getName() + " cannot be made from JSON");
     }
-    throw new Mistake("A " + type.getRawClass().getName() + " cannot be made from JSON");
   }
 }

@@ -3,40 +3,46 @@ package org.writablerpc.cli.json;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JavaType;
-import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
-import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.writablerpc.cli.classes.StandIn;
 import org.writablerpc.cli.text.Mistake;
 import org.writablerpc.io.Configuration;
 import org.writablerpc.io.Writable;
 import org.writablerpc.io.WritableFactories;
+import org.writablerpc.io.codec.Types;
+import org.writablerpc.io.codec.declared.Adapters;
+import org.writablerpc.io.codec.declared.EmptyValue;
+import org.writablerpc.io.codec.declared.Structure;
+import org.writablerpc.io.codec.declared.Unsendable;
 
-/** The fields of a record, a plain class or an application's Writable, in declared order. */
+/** The members of a record, a plain class or an application's Writable, with their types bound. */
 final class Shape {
   record Slot(Field field, JavaType type) {}
 
+  private static final Adapters BUILT_IN = new Adapters(new Configuration());
+
   private final Class<?> raw;
+
+  /** Null for a Writable, whose fields the codec never looks at. */
+  private final @Nullable Structure structure;
+
   private final Map<String, Slot> slots = new LinkedHashMap<>();
 
   Shape(JavaType type) {
     raw = type.getRawClass();
-    addFields(raw, type);
-  }
-
-  private void addFields(Class<?> owner, JavaType type) {
-    if (owner.getClassLoader() == null) {
-      return;
+    try {
+      structure = Writable.class.isAssignableFrom(raw) ? null : Structure.of(raw);
+    } catch (Unsendable e) {
+      throw new Mistake(String.valueOf(e.getMessage()));
     }
-    addFields(owner.getSuperclass(), type);
-    for (Field field : owner.getDeclaredFields()) {
-      if ((field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0
-          && field.getType() != Configuration.class) {
-        field.setAccessible(true);
+    for (Field field : structure != null ? structure.fields() : Structure.stateOf(raw, false)) {
+      if (field.getType() != Configuration.class && field.trySetAccessible()) {
         slots.put(field.getName(), new Slot(field, JavaTypes.of(field, type)));
       }
     }
@@ -46,49 +52,52 @@ final class Shape {
     return slots;
   }
 
-  /** Builds a value. A Writable keeps its own initial value for a field that is not given. */
+  /** Builds a value. A member that is not given is treated as one that an older build lacks. */
   Object build(Map<String, @Nullable Object> given) {
-    if (!Writable.class.isAssignableFrom(raw)) {
-      slots.forEach((name, slot) -> {
-        if (!given.containsKey(name)) {
-          given.put(name, JavaTypes.missing(slot.type));
-        }
-      });
-    }
     try {
-      if (raw.isRecord()) {
-        RecordComponent[] components = raw.getRecordComponents();
-        return construct(
-            raw,
-            Stream.of(components).map(RecordComponent::getType).toArray(Class<?>[]::new),
-            Stream.of(components)
-                .map(component -> given.get(component.getName()))
-                .toArray());
-      }
-      Object value = blank(raw);
-      for (Map.Entry<String, @Nullable Object> each : given.entrySet()) {
-        requireNonNull(slots.get(each.getKey())).field.set(value, each.getValue());
+      Object value = structure != null ? build(structure, given) : buildWritable(given);
+      if (value instanceof StandIn standIn) {
+        standIn.sendOnly(given.keySet());
       }
       return value;
-    } catch (IllegalAccessException e) {
-      throw new LinkageError("The fields have been opened", e);
-    }
-  }
-
-  static Object blank(Class<?> type) {
-    return Writable.class.isAssignableFrom(type)
-        ? WritableFactories.newInstance(type.asSubclass(Writable.class), new Configuration())
-        : construct(type, new Class<?>[0], new Object[0]);
-  }
-
-  private static Object construct(Class<?> type, Class<?>[] parameters, Object[] arguments) {
-    try {
-      Constructor<?> constructor = type.getDeclaredConstructor(parameters);
-      constructor.setAccessible(true);
-      return constructor.newInstance(arguments);
-    } catch (ReflectiveOperationException e) {
+    } catch (ReflectiveOperationException | Unsendable e) {
       throw new Mistake("Cannot build a %s: %s"
-          .formatted(type.getName(), e.getCause() == null ? e : e.getCause()));
+          .formatted(raw.getName(), e.getCause() == null ? e : e.getCause()));
     }
+  }
+
+  private Object build(Structure structure, Map<String, @Nullable Object> given)
+      throws ReflectiveOperationException, Unsendable {
+    List<Field> fields = structure.fields();
+    @Nullable
+    Object[] values = fields.stream().map(field -> given.get(field.getName())).toArray();
+    int[] absent = IntStream.range(0, values.length)
+        .filter(member -> !given.containsKey(fields.get(member).getName()))
+        .toArray();
+    for (int member : absent) {
+      values[member] =
+          EmptyValue.of(declaredType(fields.get(member)), BUILT_IN).maker().get();
+    }
+    return structure.build(values, absent);
+  }
+
+  /** The field's own type, unless that is a variable which this use of the class binds. */
+  private Type declaredType(Field field) {
+    Slot slot = slots.get(field.getName());
+    return slot == null || slot.type.hasRawClass(field.getType())
+        ? Types.resolve(field.getGenericType(), raw)
+        : slot.type.getRawClass();
+  }
+
+  private Object buildWritable(Map<String, @Nullable Object> given) throws IllegalAccessException {
+    Object value = blank(raw);
+    for (Map.Entry<String, @Nullable Object> each : given.entrySet()) {
+      requireNonNull(slots.get(each.getKey())).field.set(value, each.getValue());
+    }
+    return value;
+  }
+
+  static Writable blank(Class<?> writable) {
+    return WritableFactories.newInstance(writable.asSubclass(Writable.class), new Configuration());
   }
 }
