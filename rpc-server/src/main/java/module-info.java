@@ -7,6 +7,8 @@ module org.writablerpc.server {
   requires transitive org.writablerpc.core;
   requires io.netty.common;
   requires io.netty.transport;
+  requires java.management;
+  requires static jdk.management;
   requires org.slf4j;
 
   exports org.writablerpc.server;

@@ -16,6 +16,7 @@ import org.writablerpc.core.limits.MemoryBudget;
 import org.writablerpc.core.loop.Lane;
 import org.writablerpc.core.loop.Loop;
 import org.writablerpc.core.loop.LoopGroup;
+import org.writablerpc.core.loop.NettyThreadLocals;
 import org.writablerpc.core.loop.Spin;
 import org.writablerpc.core.loop.Waiter;
 import org.writablerpc.core.protocol.Protocol;
@@ -57,16 +58,20 @@ final class Client {
   private int nextId = 1;
 
   Client(
-      ClientSettings settings, Servers servers, MemoryBudget.Account account, ClientLoops source) {
+      ClientSettings settings,
+      Wire.Caller wire,
+      Servers servers,
+      MemoryBudget.Account account,
+      ClientLoops source) {
     this.settings = settings;
     this.servers = servers;
-    wire = settings.wire().newCaller();
+    this.wire = wire;
     protocols = new Protocols(settings.limits());
     this.account = account;
     this.source = source;
     retries = new Retries(settings.maxAttempts());
     loops = source.acquire();
-    try {
+    try (var unused = NettyThreadLocals.guard()) {
       loop = loops.next();
       calls = new OpenCalls<>(loop);
       servers.watch(loop, this::onServersChanged);

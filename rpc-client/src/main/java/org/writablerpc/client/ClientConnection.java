@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.Status;
+import org.writablerpc.core.tls.CertificateExpiry;
 import org.writablerpc.core.tls.TlsContext;
 import org.writablerpc.core.wire.Dialect;
 import org.writablerpc.core.wire.Failure;
@@ -23,6 +24,7 @@ import org.writablerpc.core.wire.Hello;
 import org.writablerpc.core.wire.Link;
 import org.writablerpc.core.wire.Opening;
 import org.writablerpc.core.wire.Payload;
+import org.writablerpc.core.wire.Renewal;
 
 /**
  * One connection to a server: sends calls and matches replies to them. For the loop's owner.
@@ -35,6 +37,9 @@ final class ClientConnection implements Link.Listener {
   final Link link;
 
   private final Client client;
+  private final Channel channel;
+  private @Nullable TokenRenewal renewal;
+  private @Nullable CertificateExpiry expiry;
   private @Nullable Hello server;
   private Dialect.@Nullable Client dialect;
   private @Nullable Failure refusal;
@@ -55,12 +60,19 @@ final class ClientConnection implements Link.Listener {
   ClientConnection(Endpoint endpoint, Channel channel) {
     this.endpoint = endpoint;
     this.client = endpoint.pool.client;
+    this.channel = channel;
     link = new Link(client.loop, channel, client.settings.limits(), client.account, this);
     endpoint.pool.onOpened(this);
   }
 
   /** Begins the handshake, once TLS has done its own. */
   void greet() {
+    CertificateExpiry found = CertificateExpiry.of(channel);
+    if (found != null && found.hasPassed()) {
+      onHandshakeFailed(Failure.neverRan(Status.UNAVAILABLE, found.reason()));
+      return;
+    }
+    expiry = found;
     link.greet(new Hello(client.settings.limits().maxFrameBytes(), 0, endpoint.pool.token));
   }
 
@@ -114,6 +126,9 @@ final class ClientConnection implements Link.Listener {
     idle = false;
     awaitingAnswer = true;
     link.send(attempt);
+    if (renewal != null && call.streams != null) {
+      renewal.start();
+    }
   }
 
   /** Takes a call back, or else asks the server to cancel it. */
@@ -175,7 +190,32 @@ final class ClientConnection implements Link.Listener {
   @Override
   public void onHello(Hello hello) {
     server = hello;
+    String token = endpoint.pool.token;
+    if (hello.takesRenewals() && token != null) {
+      renewal = new TokenRenewal(client, link, token, () -> !streamsHere().isEmpty());
+    }
+    CertificateExpiry watched = expiry;
+    if (watched != null) {
+      watched.watch(client.loop, () -> onExpired(watched.reason()));
+    }
     endpoint.onReady(this);
+  }
+
+  /** New calls connect anew. The server closes too, but it is no longer known to be the right one. */
+  @SuppressWarnings("FutureReturnValueIgnored") // After a close it finds no stream.
+  private void onExpired(String reason) {
+    client.loop.schedule(
+        () -> streamsHere().forEach(call -> client.giveUp(call, Status.UNAUTHENTICATED, reason)),
+        Renewal.GRACE_NANOS);
+    endpoint.onClosing(this);
+    closeWhenDone();
+  }
+
+  private List<ClientCall> streamsHere() {
+    return attemptsHere().stream()
+        .map(attempt -> attempt.call)
+        .filter(call -> call.streams != null)
+        .toList();
   }
 
   @Override
@@ -342,6 +382,12 @@ final class ClientConnection implements Link.Listener {
   @Override
   public void onClosed(@Nullable Throwable cause) {
     lost = true;
+    if (renewal != null) {
+      renewal.close();
+    }
+    if (expiry != null) {
+      expiry.stop();
+    }
     endpoint.onClosing(this);
     endpoint.pool.onClosed(this);
     String why = cause == null ? "the server closed it" : describe(cause);

@@ -6,13 +6,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.Interceptor;
 import org.writablerpc.core.limits.Limits;
-import org.writablerpc.core.spi.Wire;
 import org.writablerpc.core.tls.TlsContexts;
 import org.writablerpc.core.wire.Addresses;
 
 /** What a client's builder settled. */
 record ClientSettings(
-    Wire wire,
     Limits limits,
     List<Interceptor> interceptors,
     @Nullable TlsContexts tls,

@@ -12,6 +12,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.writablerpc.core.limits.Limits;
+import org.writablerpc.core.loop.LibraryThreads;
 import org.writablerpc.core.wire.Addresses;
 
 /** Looks a name up again and again, on a thread of its own, since the JDK's lookup blocks. */
@@ -34,9 +35,9 @@ final class DnsResolver implements Resolver {
   @Override
   public AutoCloseable watch(Consumer<Collection<? extends SocketAddress>> listener) {
     CountDownLatch stopped = new CountDownLatch(1);
-    Thread thread = new Thread(null, () -> poll(listener, stopped), "wrpc-dns", 0, false);
-    thread.setDaemon(true);
-    thread.start();
+    LibraryThreads.create(
+            () -> poll(listener, stopped), "wrpc-dns", DnsResolver.class.getClassLoader())
+        .start();
     return stopped::countDown;
   }
 

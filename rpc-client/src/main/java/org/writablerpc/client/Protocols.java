@@ -34,6 +34,7 @@ final class Protocols {
   }
 
   /** The configuration must be the same one each time, or else each time a new one. */
+  @SuppressWarnings("ReferenceEquality") // Rules are replaced whenever they change.
   Protocol get(Class<?> type, Configuration conf) {
     ClassLoader context = Thread.currentThread().getContextClassLoader();
     ClassLoader loader = conf.getClassLoader();
@@ -43,7 +44,7 @@ final class Protocols {
     Protocol protocol = known != null
             && known.contextLoader.refersTo(context)
             && known.loader.refersTo(loader)
-            && known.rules.equals(rules)
+            && known.rules == rules
             && known.maxDepth == maxDepth
         ? known.protocol.get()
         : null;

@@ -10,6 +10,7 @@ import org.writablerpc.core.Status;
 import org.writablerpc.core.limits.Limits;
 import org.writablerpc.core.protocol.CallFailures;
 import org.writablerpc.core.protocol.Protocol;
+import org.writablerpc.core.wire.SecurityDemands;
 import org.writablerpc.io.Configuration;
 
 /**
@@ -41,6 +42,7 @@ public final class RPC {
    */
   public static <T> T getProxy(
       Class<T> protocol, long version, InetSocketAddress address, Configuration conf) {
+    SecurityDemands.check(conf, new SecurityDemands.Provided(false, false, false, false));
     return shared(protocol, address, known -> {
       Protocol inspected = known.inspectAnew(protocol, conf);
       return inspected.as(inspected.name(), version);

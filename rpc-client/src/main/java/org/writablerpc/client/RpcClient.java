@@ -17,9 +17,11 @@ import org.writablerpc.core.Tls;
 import org.writablerpc.core.limits.Limits;
 import org.writablerpc.core.limits.MemoryBudget;
 import org.writablerpc.core.loop.NettyStartup;
+import org.writablerpc.core.loop.NettyThreadLocals;
 import org.writablerpc.core.spi.Wire;
 import org.writablerpc.core.tls.TlsContexts;
 import org.writablerpc.core.wire.Addresses;
+import org.writablerpc.core.wire.SecurityDemands;
 import org.writablerpc.io.Configuration;
 
 /**
@@ -128,7 +130,8 @@ public final class RpcClient implements AutoCloseable {
 
     /**
      * Proves the caller with a token. The supplier is asked for each call, on the caller's thread;
-     * when its answer changes, calls go to a new connection.
+     * when its answer changes, calls go to a new connection. While streams are open, a background
+     * thread also asks it once a second, so that they can go on under the new token.
      */
     public Builder token(Supplier<String> token) {
       this.token = Objects.requireNonNull(token, "token");
@@ -216,14 +219,18 @@ public final class RpcClient implements AutoCloseable {
     /**
      * Makes a client. The builder can be changed and used again.
      *
-     * @throws IllegalStateException if there is no address and no resolver, or both; or if a token
-     *     would travel in the clear
+     * @throws IllegalStateException if there is no address and no resolver, or both; if a token
+     * would travel in the clear; or if the configuration has security settings that it cannot honour
      * @throws UncheckedIOException if the certificate files cannot be used
      */
     public RpcClient build() {
       if (addresses.isEmpty() == (resolver == null)) {
         throw new IllegalStateException("A client needs either address(...) or resolver(...)");
       }
+      boolean identified = token != null
+          || (tls != null && (tls.chainFile().isPresent() || tls.context().isPresent()));
+      SecurityDemands.check(
+          conf, new SecurityDemands.Provided(false, tls != null, identified, false));
       ClientSettings settings = settings();
       for (SocketAddress address : addresses) {
         boolean resolved = !(address instanceof InetSocketAddress inet && inet.isUnresolved());
@@ -235,13 +242,13 @@ public final class RpcClient implements AutoCloseable {
       Servers servers = resolver == null ? new Servers(addresses) : new Servers(resolver);
       ClientLoops loops = ticker == null ? ClientLoops.SHARED : new ClientLoops(ticker);
       MemoryBudget.Account account = new MemoryBudget(limits.maxHeldBytes()).newAccount();
-      return new RpcClient(new Client(settings, servers, account, loops), conf);
+      return new RpcClient(
+          new Client(settings, wire.newCaller(conf), servers, account, loops), conf);
     }
 
     ClientSettings settings() {
-      try {
+      try (var unused = NettyThreadLocals.guard()) {
         return new ClientSettings(
-            wire,
             new Limits(limits),
             List.copyOf(interceptors),
             tls == null ? null : TlsContexts.forClient(tls),

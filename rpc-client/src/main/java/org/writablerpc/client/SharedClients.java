@@ -6,7 +6,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.writablerpc.core.limits.MemoryBudget;
+import org.writablerpc.core.spi.Wire;
 import org.writablerpc.core.wire.Addresses;
+import org.writablerpc.io.Configuration;
 
 /** The clients behind {@link RPC#getProxy}: one an address, open while it has proxies. */
 final class SharedClients {
@@ -33,7 +35,11 @@ final class SharedClients {
     Shared shared = BY_ADDRESS.get(Addresses.describe(Addresses.check(address)));
     if (shared == null) {
       shared = new Shared(new Client(
-          SETTINGS, new Servers(List.of(address)), BUDGET.newAccount(), ClientLoops.SHARED));
+          SETTINGS,
+          Wire.standard().newCaller(new Configuration()),
+          new Servers(List.of(address)),
+          BUDGET.newAccount(),
+          ClientLoops.SHARED));
       BY_ADDRESS.put(shared.client.servers.toString(), shared);
     }
     shared.proxies++;

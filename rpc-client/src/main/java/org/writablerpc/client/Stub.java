@@ -26,7 +26,6 @@ import org.writablerpc.core.wire.Hello;
 import org.writablerpc.core.wire.Printable;
 import org.writablerpc.core.wire.SizeHint;
 import org.writablerpc.io.codec.ByteSink;
-import org.writablerpc.io.codec.Utf8Strings;
 
 /** One method of one proxy: takes a call through the interceptors, encodes it and starts it. */
 final class Stub {
@@ -125,9 +124,7 @@ final class Stub {
       String reason = "the token's supplier threw " + e.getClass().getName();
       throw exception(new Failure(Status.UNAUTHENTICATED, false, reason, e));
     }
-    if (token != null
-        && token.length() > Hello.MAX_TOKEN_BYTES / 3
-        && Utf8Strings.length(token) > Hello.MAX_TOKEN_BYTES) {
+    if (token != null && !Hello.fits(token)) {
       String reason = "the token is over the limit of " + Hello.MAX_TOKEN_BYTES + " bytes";
       throw exception(Failure.neverRan(Status.UNAUTHENTICATED, reason));
     }

@@ -22,6 +22,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.writablerpc.core.Status;
 import org.writablerpc.server.RpcServer;
@@ -118,5 +120,23 @@ class AddressTest extends DeskFixture {
 
     assertServes(desk(live.localAddress()));
     assertEquals("precious", Files.readString(file));
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void soIsAPipeOrALinkToADeadSocket(@TempDir Path folder) throws Exception {
+    Path pipe = folder.resolve("pipe");
+    assertEquals(0, new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor());
+    Path dead = folder.resolve("dead");
+    ServerSocketChannel.open(StandardProtocolFamily.UNIX)
+        .bind(UnixDomainSocketAddress.of(dead))
+        .close();
+    Path link = Files.createSymbolicLink(folder.resolve("link"), dead);
+
+    for (Path path : List.of(pipe, link)) {
+      RpcServer.Builder builder = RpcServer.builder().bind(UnixDomainSocketAddress.of(path));
+      assertMentions(assertThrows(BindException.class, builder::start).getMessage(), "no socket");
+      assertTrue(Files.exists(path));
+    }
   }
 }

@@ -20,7 +20,19 @@ public final class ChildJvm implements AutoCloseable {
 
   /** Starts a main class with the folder as its one argument. */
   public ChildJvm(Path folder, Class<?> main, String... options) throws IOException {
-    List<String> command = new ArrayList<>(List.of(
+    this(List.of(), folder, main, options);
+  }
+
+  /** Starts one that may have only so many files and sockets open. */
+  public static ChildJvm withDescriptors(int limit, Path folder, Class<?> main) throws IOException {
+    return new ChildJvm(
+        List.of("sh", "-c", "ulimit -n " + limit + " && exec \"$@\"", "sh"), folder, main);
+  }
+
+  private ChildJvm(List<String> launcher, Path folder, Class<?> main, String... options)
+      throws IOException {
+    List<String> command = new ArrayList<>(launcher);
+    command.addAll(List.of(
         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
         "-XX:TieredStopAtLevel=1",
         "-Dio.netty.transport.noNative=" + Boolean.getBoolean("io.netty.transport.noNative"),

@@ -24,7 +24,7 @@ public final class RawPeer implements AutoCloseable {
   /** A frame that has arrived; its payload is one char a byte. */
   public record Frame(int type, int id, String payload) {}
 
-  private RawPeer(Socket socket) throws IOException {
+  public RawPeer(Socket socket) throws IOException {
     this.socket = socket;
     socket.setSoTimeout(READ_LIMIT_MILLIS);
     socket.setTcpNoDelay(true);

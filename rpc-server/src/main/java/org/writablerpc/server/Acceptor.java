@@ -1,7 +1,6 @@
 package org.writablerpc.server;
 
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelConfig;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import java.io.IOException;
@@ -13,6 +12,7 @@ import java.net.UnixDomainSocketAddress;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.Objects;
@@ -29,10 +29,16 @@ import org.writablerpc.core.wire.Addresses;
 final class Acceptor {
   private static final long PAUSE_AFTER_FAILURE_NANOS = 250_000_000;
 
+  // The bits of a Unix file's mode that give its type, and the type of a socket.
+  private static final int S_IFMT = 0xf000;
+  private static final int S_IFSOCK = 0xc000;
+
   private final Loop loop;
   private final ServerLog log;
   private final Consumer<Channel> onAccepted;
   private volatile @Nullable Bound bound;
+
+  private int pauses;
 
   private record Bound(Channel channel, SocketAddress address) {}
 
@@ -71,6 +77,18 @@ final class Acceptor {
     return Objects.requireNonNull(bound).address;
   }
 
+  /** Takes no more connections until each pause has its {@link #resume}. */
+  void pause() {
+    pauses++;
+    Objects.requireNonNull(bound).channel.config().setAutoRead(false);
+  }
+
+  void resume() {
+    if (--pauses == 0) {
+      Objects.requireNonNull(bound).channel.config().setAutoRead(true);
+    }
+  }
+
   /** Closes the socket, and runs a task once the port no longer takes connections. */
   void close(Runnable then) {
     Objects.requireNonNull(bound).channel.close().addListener(closed -> {
@@ -89,9 +107,7 @@ final class Acceptor {
   /** Epoll's bind would delete any file in its way, and NIO's not even a dead server's socket. */
   private static void removeStaleSocket(UnixDomainSocketAddress address) throws IOException {
     String problem = "a file that is no socket is there";
-    if (Files.readAttributes(
-            address.getPath(), BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS)
-        .isOther()) {
+    if (isSocket(address.getPath())) {
       try {
         SocketChannel.open(address).close();
         problem = "another server listens there";
@@ -101,6 +117,16 @@ final class Acceptor {
       }
     }
     throw new BindException("Cannot listen on " + Addresses.describe(address) + ": " + problem);
+  }
+
+  private static boolean isSocket(Path path) throws IOException {
+    if (!path.getFileSystem().supportedFileAttributeViews().contains("unix")) {
+      // Windows has no pipes or devices among its files.
+      return Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS)
+          .isOther();
+    }
+    int mode = (Integer) Files.getAttribute(path, "unix:mode", LinkOption.NOFOLLOW_LINKS);
+    return (mode & S_IFMT) == S_IFSOCK;
   }
 
   private void bind(
@@ -135,9 +161,8 @@ final class Acceptor {
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
       // On a full heap the timer that ends the pause could be lost.
       if (!(cause instanceof OutOfMemoryError)) {
-        ChannelConfig config = context.channel().config();
-        loop.schedule(() -> config.setAutoRead(true), PAUSE_AFTER_FAILURE_NANOS);
-        config.setAutoRead(false);
+        loop.schedule(Acceptor.this::resume, PAUSE_AFTER_FAILURE_NANOS);
+        pause();
       }
       log.cannotAccept(cause);
     }

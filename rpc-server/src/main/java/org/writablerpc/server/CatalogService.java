@@ -2,7 +2,9 @@ package org.writablerpc.server;
 
 import java.lang.reflect.Method;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.writablerpc.core.RpcContext;
 import org.writablerpc.core.builtin.Catalog;
 import org.writablerpc.core.builtin.DefaultValue;
@@ -26,10 +28,12 @@ record CatalogService(List<Class<?>> protocols, Configuration conf, Security sec
 
   @Override
   public List<DefaultValue> defaults() {
-    return protocols.stream()
-        .flatMap(type -> DefaultValue.of(type, conf, this::isShown).stream())
-        .distinct()
-        .toList();
+    Map<List<String>, DefaultValue> byMember = new LinkedHashMap<>();
+    for (Class<?> type : protocols) {
+      DefaultValue.of(type, conf, this::isShown)
+          .forEach(each -> byMember.put(List.of(each.type(), each.member()), each));
+    }
+    return List.copyOf(byMember.values());
   }
 
   private boolean isShown(Method method) {

@@ -6,6 +6,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -28,14 +29,13 @@ final class DeduplicationStore {
   private final long bound;
 
   // Guarded by this. The linked ones have the least recently used first.
-  private final Map<ClientKey, History> clients = new LinkedHashMap<>(16, 0.75f, true);
+  private final Map<Map.Entry<Optional<String>, UUID>, History> clients =
+      new LinkedHashMap<>(16, 0.75f, true);
   private final Set<History> withEntries = new LinkedHashSet<>();
   private long used;
 
   /** Every client id that has ever come, under whatever identity; null once one is forgotten. */
   private @Nullable Set<UUID> everSeen = new HashSet<>();
-
-  private record ClientKey(@Nullable String principal, UUID client) {}
 
   private static final class History {
     final TreeMap<Long, Entry> entries = new TreeMap<>();
@@ -86,7 +86,8 @@ final class DeduplicationStore {
   }
 
   private History historyOf(@Nullable Principal caller, CallKey key) {
-    ClientKey client = new ClientKey(caller == null ? null : caller.getName(), key.client());
+    Map.Entry<Optional<String>, UUID> client =
+        Map.entry(Optional.ofNullable(caller).map(Principal::getName), key.client());
     History history = clients.get(client);
     if (history == null) {
       history = new History();

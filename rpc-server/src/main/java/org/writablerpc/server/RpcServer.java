@@ -23,10 +23,12 @@ import org.writablerpc.core.builtin.Health;
 import org.writablerpc.core.limits.Limits;
 import org.writablerpc.core.loop.LoopGroup;
 import org.writablerpc.core.loop.NettyStartup;
+import org.writablerpc.core.loop.NettyThreadLocals;
 import org.writablerpc.core.protocol.Protocol;
 import org.writablerpc.core.spi.Wire;
 import org.writablerpc.core.tls.TlsContexts;
 import org.writablerpc.core.wire.Addresses;
+import org.writablerpc.core.wire.SecurityDemands;
 import org.writablerpc.io.Configuration;
 
 /**
@@ -136,6 +138,7 @@ public final class RpcServer implements AutoCloseable {
     private @Nullable BiPredicate<Principal, Method> authorizer;
     private int maxBlockedHandlers = 512;
     private int maxStreamThreads = 1024;
+    private int maxConnections;
     private long drainDelayNanos;
     private long drainNanos = Duration.ofSeconds(30).toNanos();
     private long idleNanos = Duration.ofMinutes(5).toNanos();
@@ -229,7 +232,8 @@ public final class RpcServer implements AutoCloseable {
 
     /**
      * Demands a token of each client. The function gives its principal, or nothing to refuse it. It
-     * may block, and is asked again so that no call is admitted on an answer over 5 s old.
+     * may block, and is asked again so that no call is admitted on an answer over 5 s old, and
+     * no stream lasts 5 s beyond a refusal.
      *
      * @see Tokens#fixed
      */
@@ -295,6 +299,16 @@ public final class RpcServer implements AutoCloseable {
       return this;
     }
 
+    /**
+     * How many connections may be open. At the limit, a new one replaces the oldest whose caller has
+     * not been accepted, and is closed if there is none. By default the servers of a process share a
+     * limit that leaves it a quarter of its free file descriptors, or 4,096 if that is less.
+     */
+    public Builder maxConnections(int count) {
+      maxConnections = (int) Limits.atLeast(1, count, "maxConnections");
+      return this;
+    }
+
     /** How long a new connection has to greet the server: 10 s by default. */
     public Builder handshakeTimeout(Duration timeout) {
       limits.handshakeTimeout(timeout);
@@ -344,8 +358,11 @@ public final class RpcServer implements AutoCloseable {
       for (SocketAddress address : addresses) {
         resolved.add(address instanceof InetSocketAddress inet ? resolveSafely(inet) : address);
       }
-      Server server =
-          Server.start(this::settings, LoopGroup.forServer(maxBlockedHandlers, ticker), resolved);
+      Server server;
+      try (var unused = NettyThreadLocals.guard()) {
+        server =
+            Server.start(this::settings, LoopGroup.forServer(maxBlockedHandlers, ticker), resolved);
+      }
       for (Announcer announcer : announcers) {
         server.announce(announcer);
       }
@@ -364,6 +381,7 @@ public final class RpcServer implements AutoCloseable {
           wires.stream().anyMatch(Wire::authenticates),
           authenticator,
           authorizer);
+      SecurityDemands.check(conf, security.provided());
       HealthService health = new HealthService();
       List<Class<?>> protocols =
           registrations.stream().<Class<?>>map(Registration::protocol).toList();
@@ -377,6 +395,7 @@ public final class RpcServer implements AutoCloseable {
           security,
           executor,
           exposeExceptionMessages,
+          maxConnections == 0 ? ConnectionLimit.OF_PROCESS : new ConnectionLimit(maxConnections),
           maxStreamThreads,
           drainDelayNanos,
           drainNanos,

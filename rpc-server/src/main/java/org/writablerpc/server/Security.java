@@ -7,6 +7,7 @@ import java.util.function.BiPredicate;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.tls.TlsContexts;
+import org.writablerpc.core.wire.SecurityDemands;
 
 /** How a server knows its callers, and what it lets them do. */
 record Security(
@@ -21,6 +22,11 @@ record Security(
       throw new IllegalStateException("authorize(...) needs a way to know the caller:"
           + " authenticate(...), or a Tls with requireClientCertificate()");
     }
+  }
+
+  SecurityDemands.Provided provided() {
+    boolean identifies = authenticator != null || requiresCertificate || wireAuthenticates;
+    return new SecurityDemands.Provided(true, tls != null, identifies, authorizer != null);
   }
 
   /** Runs user code. */

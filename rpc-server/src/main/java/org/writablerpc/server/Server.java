@@ -36,6 +36,7 @@ final class Server {
       Security security,
       @Nullable Executor executor,
       boolean exposesExceptionMessages,
+      ConnectionLimit connectionLimit,
       int maxStreamThreads,
       long drainDelayNanos,
       long drainNanos,
@@ -92,7 +93,11 @@ final class Server {
     disclosure = new Disclosure(settings.exposesExceptionMessages, log);
     budget = new MemoryBudget(settings.limits.maxHeldBytes());
     hello = new Hello(
-        settings.limits.maxFrameBytes(), ThreadLocalRandom.current().nextLong() | 1, null);
+        settings.limits.maxFrameBytes(),
+        ThreadLocalRandom.current().nextLong() | 1,
+        settings.security.authenticator() != null,
+        null,
+        null);
     deduplication = new DeduplicationStore(Math.min(budget.bound() / 8, MAX_STORED_REPLY_BYTES));
     streamThreads = new StreamThreads(settings.maxStreamThreads);
     authenticators = loops.newExecutor(MAX_AUTHENTICATORS);
@@ -162,18 +167,36 @@ final class Server {
     ServerConnection connection = new ServerConnection(this, loop, channel);
     openParts.incrementAndGet();
     connected.incrementAndGet();
+    ServerConnection surplus;
     try {
       connections.add(connection);
+      surplus = settings.connectionLimit.add(connection);
       loop.execute(connection::open);
     } catch (OutOfMemoryError e) {
       connections.remove(connection);
-      onDisconnected();
+      onDisconnected(connection);
       partClosed();
       throw e;
     }
+    if (surplus != null) {
+      evict(surplus);
+    }
   }
 
-  void onDisconnected() {
+  /** Accepts no more until the connection has closed, or a flood would outrun a busy loop. */
+  private void evict(ServerConnection surplus) {
+    surplus.loop.execute(() -> {
+      try {
+        surplus.evict();
+      } finally {
+        acceptorLoop.execute(acceptor::resume);
+      }
+    });
+    acceptor.pause();
+  }
+
+  void onDisconnected(ServerConnection connection) {
+    settings.connectionLimit.remove(connection);
     connected.decrementAndGet();
   }
 

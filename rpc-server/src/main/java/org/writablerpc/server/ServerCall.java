@@ -230,18 +230,19 @@ abstract class ServerCall extends CallScope implements Job, OpenCalls.Call, Runn
 
   @Override
   public final void expire() {
-    abandon(Status.DEADLINE_EXCEEDED);
+    abandon(Status.DEADLINE_EXCEEDED, "its time ran out");
   }
 
-  /**
-   * Ends the call for the client, on the loop, without waiting for the handler.
-   *
-   * @param status what the client is told; null if it no longer listens
-   */
-  final void abandon(@Nullable Status status) {
+  /** Ends the call for the client, on the loop, without waiting for the handler. */
+  final void abandon(Status status, String reason) {
     if (open) {
-      close(status, false);
+      close(Failure.neverRan(status, reason), false);
     }
+  }
+
+  /** The same for a client that no longer listens. */
+  final void onCancelled() {
+    close(null, false);
   }
 
   final void onConnectionLost() {
@@ -253,7 +254,7 @@ abstract class ServerCall extends CallScope implements Job, OpenCalls.Call, Runn
     return false;
   }
 
-  private void close(@Nullable Status status, boolean letRun) {
+  private void close(@Nullable Failure answer, boolean letRun) {
     open = false;
     boolean started = !PHASE.compareAndSet(this, WAITING, ABANDONED);
     if (started && letRun && !isCancelled()) {
@@ -265,17 +266,16 @@ abstract class ServerCall extends CallScope implements Job, OpenCalls.Call, Runn
       // The overhead stays charged until the queue lets go of the call.
       charge.release(takePayload().length());
     }
-    connection.end(id, status == null ? null : abandonment(status, started));
+    connection.end(id, answer == null ? null : abandonment(answer, started));
     onEnded();
     if (!started && leftToExecutor) {
       letGo();
     }
   }
 
-  private Reply abandonment(Status status, boolean started) {
-    String reason = (status == Status.DEADLINE_EXCEEDED ? "its time ran out" : "the server closed")
-        + (started ? " while it was running" : " before it started");
-    return Reply.failure(connection, id, new Failure(status, started, reason, null));
+  private Reply abandonment(Failure why, boolean started) {
+    String reason = why.reason() + (started ? " while it was running" : " before it started");
+    return Reply.failure(connection, id, new Failure(why.status(), started, reason, null));
   }
 
   final void cancelHandler() {

@@ -6,6 +6,7 @@ import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.net.SocketAddress;
 import java.net.SocketTimeoutException;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
@@ -15,6 +16,7 @@ import org.writablerpc.core.limits.MemoryBudget;
 import org.writablerpc.core.loop.FullHeap;
 import org.writablerpc.core.loop.Lane;
 import org.writablerpc.core.loop.Loop;
+import org.writablerpc.core.tls.CertificateExpiry;
 import org.writablerpc.core.tls.TlsContext;
 import org.writablerpc.core.tls.TlsContexts;
 import org.writablerpc.core.tls.TlsGate;
@@ -31,6 +33,7 @@ import org.writablerpc.core.wire.OpenCalls;
 import org.writablerpc.core.wire.Opening;
 import org.writablerpc.core.wire.OutgoingFrame;
 import org.writablerpc.core.wire.Payload;
+import org.writablerpc.core.wire.Renewal;
 
 /**
  * One client's connection: admits its calls, sends their replies, and closes in good order.
@@ -127,6 +130,13 @@ final class ServerConnection implements Link.Listener {
     return calls.size();
   }
 
+  List<StreamingCall> openStreams() {
+    return calls.snapshot().stream()
+        .filter(StreamingCall.class::isInstance)
+        .map(StreamingCall.class::cast)
+        .toList();
+  }
+
   String peer() {
     return Addresses.describe(remoteAddress);
   }
@@ -158,11 +168,11 @@ final class ServerConnection implements Link.Listener {
   @Override
   public void onHello(Hello hello) {
     replyLimit = FrameLimit.lower(hello.maxFrameBytes(), server.hello.maxFrameBytes());
-    identity.establish(hello, TlsContext.peerOf(channel));
+    identity.establish(hello, TlsContext.peerOf(channel), CertificateExpiry.of(channel));
   }
 
   void welcome() {
-    if (state == State.GREETING) {
+    if (state == State.GREETING && server.settings.connectionLimit().accept(this)) {
       state = State.OPEN;
       TlsGate.open(channel);
       link().greet(server.hello);
@@ -211,13 +221,14 @@ final class ServerConnection implements Link.Listener {
       case CANCEL -> {
         ServerCall call = calls.get(id);
         if (call != null) {
-          call.abandon(null);
+          call.onCancelled();
         }
       }
       case CLOSING_SEEN -> {
         state = state == State.CLOSING ? State.CLOSING_SEEN : state;
         finishIfDrained();
       }
+      case RENEW -> identity.offerRenewal(Renewal.read(payload));
       case REFUSED -> throw new ProtocolException("a client sent a REFUSED frame");
       case ITEMS, CREDIT, RESULT, FAILURE -> onStreamFrame(type, id, payload);
       default -> {}
@@ -352,6 +363,17 @@ final class ServerConnection implements Link.Listener {
     link().close(new SocketTimeoutException(reason));
   }
 
+  /** Closes a connection whose caller has not been accepted, to make room for another. */
+  void evict() {
+    if (state == State.GREETING) {
+      Failure full =
+          Failure.neverRan(Status.OVERLOADED, server.settings.connectionLimit().reason());
+      server.refusals.count(full);
+      reject(full.reason());
+    }
+    link().close(null);
+  }
+
   /** Begins an orderly close. */
   void drain() {
     if (state == State.OPEN) {
@@ -375,7 +397,7 @@ final class ServerConnection implements Link.Listener {
   /** Fails the calls that are still open, and closes. */
   void abort() {
     for (ServerCall call : calls.snapshot()) {
-      call.abandon(Status.UNAVAILABLE);
+      call.abandon(Status.UNAVAILABLE, "the server closed");
     }
     link().flushAndClose();
     orphans.cancelAll();
@@ -390,7 +412,7 @@ final class ServerConnection implements Link.Listener {
     } finally {
       state = State.CLOSED;
       endCalls();
-      server.onDisconnected();
+      server.onDisconnected(this);
       if (orphans.isEmpty()) {
         server.onEnded(this);
       }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Ready authenticators for {@link RpcServer.Builder#authenticate}. */
 public final class Tokens {
@@ -56,6 +57,17 @@ public final class Tokens {
     @Override
     public String getName() {
       return name;
+    }
+
+    // The equals that JDK 17 makes for a record keeps its class loader from ever being collected.
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Named that && name.equals(that.name);
+    }
+
+    @Override
+    public int hashCode() {
+      return name.hashCode();
     }
 
     @Override

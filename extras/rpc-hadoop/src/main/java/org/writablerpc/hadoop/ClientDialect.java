@@ -115,7 +115,7 @@ final class ClientDialect extends HadoopFraming implements Dialect.Client {
     if (awaiting == Awaiting.OFFER && message.state() == SaslMessage.NEGOTIATE) {
       choose(message.auths());
     } else if (awaiting == Awaiting.OFFER && message.state() == SaslMessage.SUCCESS) {
-      sendContext(client.user);
+      goWithoutProof(null);
     } else if (awaiting != Awaiting.SERVERS_PROOF || message.state() != SaslMessage.SUCCESS) {
       throw message.outOfTurn();
     } else if (Objects.requireNonNull(proof).isMatchedBy(message.token())) {
@@ -132,14 +132,25 @@ final class ClientDialect extends HadoopFraming implements Dialect.Client {
         return;
       }
       if (offer.method().equals(SaslMessage.Auth.SIMPLE)) {
-        send(new SaslMessage(SaslMessage.INITIATE, null, List.of(offer.chosen())));
-        sendContext(client.user);
+        goWithoutProof(offer);
         return;
       }
     }
     List<String> methods = offers.stream().map(SaslMessage.Auth::method).toList();
     fail("the server takes only " + methods + (token == null ? ", and the client has no token" : "")
         + (methods.contains("KERBEROS") ? "; Kerberos is not supported" : ""));
+  }
+
+  /** The offer is null if the server has let the client in without making any. */
+  private void goWithoutProof(SaslMessage.@Nullable Auth simple) {
+    if (token != null && !client.mayFallBack) {
+      fail("the server asks for no token, and so proves nothing; see " + SecuritySettings.FALLBACK);
+      return;
+    }
+    if (simple != null) {
+      send(new SaslMessage(SaslMessage.INITIATE, null, List.of(simple.chosen())));
+    }
+    sendContext(client.user);
   }
 
   private void prove(TokenProof digest, SaslMessage.Auth offer) {

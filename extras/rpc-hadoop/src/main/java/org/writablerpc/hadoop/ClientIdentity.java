@@ -16,6 +16,9 @@ final class ClientIdentity implements Wire.Caller {
 
   final String user;
 
+  /** Whether, having a token, it may call a server that asks for none. */
+  final boolean mayFallBack;
+
   /** Servers build their retry caches on it, so no two clients may share one. */
   final byte[] id = new byte[ID_BYTES];
 
@@ -25,7 +28,8 @@ final class ClientIdentity implements Wire.Caller {
    */
   private @Nullable String protocol;
 
-  ClientIdentity(String user) {
+  ClientIdentity(String user, boolean mayFallBack) {
+    this.mayFallBack = mayFallBack;
     this.user = user;
     UUID random = UUID.randomUUID();
     ByteBuffer.wrap(id)

@@ -8,6 +8,7 @@ import org.writablerpc.core.spi.ServerSpelling;
 import org.writablerpc.core.spi.Wire;
 import org.writablerpc.core.wire.Dialect;
 import org.writablerpc.core.wire.Handshake;
+import org.writablerpc.io.Configuration;
 
 /**
  * Hadoop's IPC version 9 with Writable invocations. Immutable, and it needs no Hadoop jar.
@@ -69,7 +70,9 @@ public final class HadoopIpc implements Wire {
   }
 
   @Override
-  public Caller newCaller() {
-    return new ClientIdentity(user);
+  public Caller newCaller(Configuration conf) {
+    boolean mayFallBack =
+        !(conf instanceof HadoopConfiguration given) || given.security().mayFallBack();
+    return new ClientIdentity(user, mayFallBack);
   }
 }

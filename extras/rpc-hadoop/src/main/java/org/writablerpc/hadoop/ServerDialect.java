@@ -162,7 +162,7 @@ final class ServerDialect extends HadoopFraming implements Dialect.Server {
     if (proof == null && context.user() != null) {
       headers = Map.of(HadoopIpc.CLAIMED_USER, context.user());
     }
-    handshake.complete(new Hello(Integer.MAX_VALUE, 0, null, proof));
+    handshake.complete(new Hello(Integer.MAX_VALUE, 0, false, null, proof));
   }
 
   @Override

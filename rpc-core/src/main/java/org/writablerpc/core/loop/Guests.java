@@ -57,7 +57,7 @@ final class Guests {
       execute(task);
     } else if (ownership.tryAcquire()) {
       long polledAt = 0;
-      try {
+      try (var unused = NettyThreadLocals.guard()) {
         polledAt = drive(waiter, begin(task));
       } finally {
         if (loop.isNeeded(0)) {
@@ -84,7 +84,7 @@ final class Guests {
       return;
     }
     long polledAt = 0;
-    try {
+    try (var unused = NettyThreadLocals.guard()) {
       long now = begin(() -> {});
       if (waiter.isSignalled() && !reactor.isShuttingDown()) {
         reactor.pollNow(); // One that never waits for I/O must still hear the others.

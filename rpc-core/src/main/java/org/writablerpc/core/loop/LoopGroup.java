@@ -48,7 +48,7 @@ public final class LoopGroup {
         IDLE_THREAD_SECONDS,
         TimeUnit.SECONDS,
         new SynchronousQueue<>(),
-        task -> new LoopThread(task, name + count.incrementAndGet(), contextLoader));
+        task -> LibraryThreads.create(task, name + count.incrementAndGet(), contextLoader));
     workers = new Workers(threads, maxBlockedJobs);
     chores = newExecutor(Integer.MAX_VALUE);
     watchdog = new Watchdog(name + "watchdog", daemon);

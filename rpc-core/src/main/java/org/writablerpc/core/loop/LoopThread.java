@@ -8,12 +8,11 @@ public final class LoopThread extends Thread {
   private long ticket;
   private final @Nullable ClassLoader contextLoader;
 
-  LoopThread(Runnable task, String name, @Nullable ClassLoader contextLoader) {
-    // Whoever happens to cause a new thread must not leave its thread-locals or its loader on it.
-    super(null, task, name, 0, false);
+  /** For {@link LibraryThreads} alone. */
+  LoopThread(ThreadGroup group, Runnable task, String name, @Nullable ClassLoader contextLoader) {
+    super(group, task, name, 0, false);
     this.contextLoader = contextLoader;
     setContextClassLoader(contextLoader);
-    setDaemon(true);
   }
 
   void setAside(@Nullable RoamingLoop loop, long ticket) {

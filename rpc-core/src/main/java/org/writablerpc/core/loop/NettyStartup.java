@@ -32,9 +32,7 @@ public final class NettyStartup {
    * says otherwise at the moment when Netty first runs.
    */
   private static void keepLoaderCollectable() {
-    boolean permanent =
-        PlatformDependent.class.getClassLoader() == ClassLoader.getSystemClassLoader();
-    if (permanent || System.getProperty(JFR_EVENTS) != null) {
+    if (isPermanent() || System.getProperty(JFR_EVENTS) != null) {
       return;
     }
     System.setProperty(JFR_EVENTS, "false");
@@ -43,5 +41,10 @@ public final class NettyStartup {
     } finally {
       System.clearProperty(JFR_EVENTS);
     }
+  }
+
+  /** Whether Netty's class loader lasts as long as the JVM. */
+  static boolean isPermanent() {
+    return PlatformDependent.class.getClassLoader() == ClassLoader.getSystemClassLoader();
   }
 }

@@ -308,7 +308,9 @@ final class RoamingLoop implements Loop {
   /** Closes the channels and the selector. For any thread. */
   CompletableFuture<@Nullable Void> close() {
     CompletableFuture<@Nullable Void> closed = new CompletableFuture<>();
-    reactor.shutdownGracefully().addListener(done -> closed.complete(null));
+    try (var unused = NettyThreadLocals.guard()) {
+      reactor.shutdownGracefully().addListener(done -> closed.complete(null));
+    }
     return closed;
   }
 }

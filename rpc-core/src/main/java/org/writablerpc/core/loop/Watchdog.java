@@ -51,7 +51,10 @@ final class Watchdog implements Runnable {
   }
 
   Watchdog(String name, boolean daemon) {
-    thread = new LoopThread(this, name, null);
+    // A launcher may wait only for the threads of its own group, and this one keeps a server alive.
+    ThreadGroup group =
+        daemon ? LibraryThreads.rootGroup() : Thread.currentThread().getThreadGroup();
+    thread = LibraryThreads.create(this, name, null, group);
     thread.setDaemon(daemon);
   }
 

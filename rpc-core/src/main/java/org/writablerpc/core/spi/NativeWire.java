@@ -5,6 +5,7 @@ import org.writablerpc.core.protocol.RemoteMethod;
 import org.writablerpc.core.wire.Dialect;
 import org.writablerpc.core.wire.Handshake;
 import org.writablerpc.core.wire.NativeDialect;
+import org.writablerpc.io.Configuration;
 
 /** This library's own protocol. */
 enum NativeWire implements Wire, Wire.Caller {
@@ -32,7 +33,7 @@ enum NativeWire implements Wire, Wire.Caller {
   }
 
   @Override
-  public Caller newCaller() {
+  public Caller newCaller(Configuration conf) {
     return this;
   }
 

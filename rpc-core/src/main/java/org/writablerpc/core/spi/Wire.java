@@ -5,6 +5,7 @@ import org.writablerpc.core.protocol.Protocol;
 import org.writablerpc.core.protocol.RemoteMethod;
 import org.writablerpc.core.wire.Dialect;
 import org.writablerpc.core.wire.Handshake;
+import org.writablerpc.io.Configuration;
 
 /**
  * A protocol in which calls travel. A server serves those that it is given beside the native one,
@@ -36,8 +37,8 @@ public interface Wire {
   @Nullable
   ServerSpelling serve(Protocol protocol, RemoteMethod method);
 
-  /** What a new client needs. */
-  Caller newCaller();
+  /** What a new client with that configuration needs. */
+  Caller newCaller(Configuration conf);
 
   /** One client's use of a wire. Thread-safe. */
   interface Caller {

@@ -15,10 +15,12 @@ import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** What a PEM file held when it was read. Text around the blocks is ignored. */
 record PemFile(Path path, String text) {
@@ -104,5 +106,16 @@ record PemFile(Path path, String text) {
   @Override
   public String toString() {
     return path.toString();
+  }
+
+  // The equals that JDK 17 makes for a record keeps its class loader from ever being collected.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof PemFile that && path.equals(that.path) && text.equals(that.text);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(path, text);
   }
 }

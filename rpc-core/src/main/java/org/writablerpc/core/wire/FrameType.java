@@ -16,7 +16,8 @@ public enum FrameType {
   REFUSED,
   ITEMS,
   CREDIT,
-  STOP;
+  STOP,
+  RENEW;
 
   /** The bytes before a frame's fields: its length, type and call id. */
   public static final int PREFIX_BYTES = 9;

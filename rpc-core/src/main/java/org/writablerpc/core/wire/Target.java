@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a call is for. A server looks the encoded form up as it stands, and parses it only to say
@@ -28,5 +30,19 @@ public record Target(String protocol, long version, String signature) {
     }
     long version = ByteBuffer.wrap(bytes).getLong(start);
     return new Target(names.substring(0, zero), version, names.substring(zero + 1));
+  }
+
+  // The equals that JDK 17 makes for a record keeps its class loader from ever being collected.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Target that
+        && version == that.version
+        && protocol.equals(that.protocol)
+        && signature.equals(that.signature);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(protocol, version, signature);
   }
 }

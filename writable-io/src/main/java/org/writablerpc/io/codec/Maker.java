@@ -60,7 +60,8 @@ public final class Maker {
   }
 
   public static Maker of(Class<?> type) {
-    return MAKERS.get(type);
+    // Any other class may outlive this library, and would keep its loader through the cache.
+    return Writable.class.isAssignableFrom(type) ? MAKERS.get(type) : new Maker(type);
   }
 
   /** Runs the static initializer of {@code type}, where factories and comparators register. */

@@ -1,6 +1,7 @@
 package org.writablerpc.io.codec;
 
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -29,7 +30,11 @@ import org.writablerpc.io.Configuration;
 public final class ReadScope {
   private static final long METER_STEP = 16 << 10;
 
-  private static final ThreadLocal<Scopes> SCOPES = ThreadLocal.withInitial(Scopes::new);
+  /**
+   * Weak, or each thread that once made a call would keep this library's class loader. While a scope
+   * is in use, the code that will end it refers to it.
+   */
+  private static final ThreadLocal<WeakReference<Scopes>> SCOPES = new ThreadLocal<>();
 
   private final Scopes scopes;
   private final ClassLookup lookup = new ClassLookup();
@@ -60,9 +65,19 @@ public final class ReadScope {
     this.scopes = scopes;
   }
 
+  private static Scopes ofThisThread() {
+    WeakReference<Scopes> known = SCOPES.get();
+    Scopes scopes = known == null ? null : known.get();
+    if (scopes == null) {
+      scopes = new Scopes();
+      SCOPES.set(new WeakReference<>(scopes));
+    }
+    return scopes;
+  }
+
   /** Returns this thread's scope. */
   public static ReadScope current() {
-    Scopes scopes = SCOPES.get();
+    Scopes scopes = ofThisThread();
     return scopes.all.get(scopes.top);
   }
 
@@ -238,7 +253,7 @@ public final class ReadScope {
    */
   public static ReadScope open(
       @Nullable AllowList allowList, int maxDepth, @Nullable MemoryMeter meter) {
-    Scopes scopes = SCOPES.get();
+    Scopes scopes = ofThisThread();
     if (++scopes.top == scopes.all.size()) {
       scopes.all.add(new ReadScope(scopes));
     }

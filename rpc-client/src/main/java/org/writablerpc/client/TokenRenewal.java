@@ -1,0 +1,81 @@
+package org.writablerpc.client;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.concurrent.Future;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.writablerpc.core.wire.Hello;
+import org.writablerpc.core.wire.Link;
+import org.writablerpc.core.wire.Renewal;
+
+/**
+ * Offers the server each new token while a connection has open streams, so that they outlive the
+ * token that they began with. For the loop's owner.
+ */
+final class TokenRenewal {
+  /** Often enough for a token that is replaced only when it expires to arrive within the grace. */
+  private static final long GAP_NANOS = Renewal.GRACE_NANOS / 4;
+
+  private final Client client;
+  private final Link link;
+  private final Supplier<String> supplier;
+  private final BooleanSupplier hasStreams;
+  private String latest;
+
+  /** Set from the start of a round until its end, so that the supplier is never asked twice at once. */
+  private @Nullable Future<?> round;
+
+  private boolean closed;
+
+  TokenRenewal(Client client, Link link, String token, BooleanSupplier hasStreams) {
+    this.client = client;
+    this.link = link;
+    this.supplier = requireNonNull(client.settings.token());
+    this.latest = token;
+    this.hasStreams = hasStreams;
+  }
+
+  /** Begins to ask the supplier, unless that is under way. */
+  void start() {
+    if (round == null && !closed) {
+      round = client.loop.schedule(this::askIfNeeded, GAP_NANOS);
+    }
+  }
+
+  private void askIfNeeded() {
+    if (hasStreams.getAsBoolean()) {
+      client.loops.runBlocking(() -> {
+        String token = ask();
+        client.loop.execute(() -> offer(token));
+      });
+    } else {
+      round = null;
+    }
+  }
+
+  private @Nullable String ask() {
+    try {
+      return supplier.get();
+    } catch (Throwable unavailable) {
+      return null; // It may work only on a caller's thread. The next call reports any real fault.
+    }
+  }
+
+  private void offer(@Nullable String token) {
+    round = null;
+    if (!closed && token != null && !token.equals(latest) && Hello.fits(token)) {
+      latest = token;
+      link.send(Renewal.write(token));
+    }
+    start();
+  }
+
+  void close() {
+    closed = true;
+    if (round != null) {
+      round.cancel(false);
+    }
+  }
+}
