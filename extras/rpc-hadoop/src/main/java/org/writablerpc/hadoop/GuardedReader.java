@@ -10,8 +10,8 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.io.WritableFactories;
 import org.jspecify.annotations.Nullable;
+import org.writablerpc.io.codec.ByteSource;
 import org.writablerpc.io.codec.CodecExtension;
-import org.writablerpc.io.codec.Extension;
 import org.writablerpc.io.codec.Maker;
 import org.writablerpc.io.codec.ReadScope;
 
@@ -21,11 +21,10 @@ import org.writablerpc.io.codec.ReadScope;
  * <p>Hadoop's containers load the classes that their bytes name: its maps through the thread's
  * context loader, the others through their configuration. Both are ours during a read, and put each
  * name that a Writable asks for to the call's allow-list. What others ask for meanwhile, such as a
- * logger or a static initializer, comes from no peer and passes.
+ * logger or a static initializer, comes from no peer and passes. A container that was not given our
+ * configuration is kept to the list by the stream, a {@link GuardedInput}.
  */
 final class GuardedReader implements CodecExtension.Reader {
-  private static final String COMPACT_ARRAY =
-      "org.apache.hadoop.io.ArrayPrimitiveWritable$Internal";
   private static final StackWalker STACK =
       StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
 
@@ -37,6 +36,8 @@ final class GuardedReader implements CodecExtension.Reader {
       return type.asSubclass(Writable.class);
     }
   };
+
+  final ClassNameCheck names = new ClassNameCheck();
 
   private final ClassLoader loader;
   private final Configuration conf;
@@ -54,18 +55,28 @@ final class GuardedReader implements CodecExtension.Reader {
     return WritableFactories.newInstance(INITIALIZED.get(type), conf);
   }
 
-  /** Hadoop always passes a {@code DataInputStream}, and some Writables count on that. */
   @Override
   public void readFields(Object value, DataInput in) throws IOException {
+    Writable writable = (Writable) value;
+    ClassLoader outer = enter();
+    try {
+      if (in instanceof ByteSource source) {
+        new GuardedInput(source, this).readInto(writable);
+      } else {
+        // This is a stream that the application made, or one that is guarded already.
+        writable.readFields(in instanceof InputStream stream ? new DataInputStream(stream) : in);
+      }
+    } finally {
+      Thread.currentThread().setContextClassLoader(outer);
+    }
+  }
+
+  /** Makes our loader this thread's context loader, and returns the one to put back. */
+  ClassLoader enter() {
     Thread thread = Thread.currentThread();
     ClassLoader outer = thread.getContextClassLoader();
     thread.setContextClassLoader(loader);
-    try {
-      ((Writable) value)
-          .readFields(in instanceof InputStream stream ? new DataInputStream(stream) : in);
-    } finally {
-      thread.setContextClassLoader(outer);
-    }
+    return outer;
   }
 
   /**
@@ -74,12 +85,11 @@ final class GuardedReader implements CodecExtension.Reader {
    * ClassNotFoundException} and remember the name for ever.
    */
   private static @Nullable Class<?> admit(String name) {
-    ReadScope scope = ReadScope.current();
-    if (scope.allowList() == null || name.equals(COMPACT_ARRAY)) {
+    if (ReadScope.current().allowList() == null) {
       return null;
     }
     try {
-      return Extension.counterpart(scope.loadClass(name, Object.class, null), Writable.class);
+      return ClassNameCheck.admit(name);
     } catch (IOException refusal) {
       if (isAskedByWritable()) {
         throw new UncheckedIOException(refusal.getMessage(), refusal);
@@ -117,7 +127,11 @@ final class GuardedReader implements CodecExtension.Reader {
     @Override
     protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
       Class<?> admitted = admit(name);
-      return admitted != null ? admitted : getParent().loadClass(name);
+      if (admitted == null) {
+        return getParent().loadClass(name);
+      }
+      GuardedInput.mapLoaded(admitted);
+      return admitted;
     }
   }
 

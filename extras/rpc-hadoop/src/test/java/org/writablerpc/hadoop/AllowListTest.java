@@ -18,7 +18,6 @@ import org.apache.hadoop.io.MapWritable;
 import org.apache.hadoop.io.ObjectWritable;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.io.Writable;
-import org.apache.hadoop.io.WritableUtils;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -120,16 +119,16 @@ class AllowListTest {
     assertEquals(1, rig.depot(pairing).echo(new Depot.Parcel[] {new Curious()}).length);
   }
 
-  /** Holds a Text that declares a gigabyte. */
+  /** Declares a gigabyte, and allocates it in its own code. */
   public static final class Boastful implements Depot.Parcel {
     @Override
     public void write(DataOutput out) throws IOException {
-      WritableUtils.writeVInt(out, 1 << 30);
+      out.writeInt(1 << 30);
     }
 
     @Override
     public void readFields(DataInput in) throws IOException {
-      new Text().readFields(in);
+      in.readFully(new byte[in.readInt()]);
     }
   }
 

@@ -1,0 +1,79 @@
+package org.writablerpc.hadoop;
+
+import java.io.InputStream;
+import java.lang.StackWalker.StackFrame;
+import java.util.Iterator;
+import org.apache.hadoop.io.DataOutputBuffer;
+import org.apache.hadoop.io.UTF8;
+import org.apache.hadoop.io.WritableUtils;
+
+/**
+ * The code that is reading from a stream, as the stack shows it. Finding it takes microseconds, so
+ * the bytes must first give a reason to ask.
+ *
+ * @param stream the outermost frame in the stream
+ * @param nearest the frame that called the stream
+ * @param helper the outermost frame in a stream or in Hadoop's helpers, which says what is read
+ * @param frame the frame that called that helper, and is given the result
+ */
+record Caller(StackFrame stream, StackFrame nearest, StackFrame helper, StackFrame frame) {
+  private static final StackWalker STACK =
+      StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
+
+  /** Call this only from within a read of an {@link InputStream}. */
+  static Caller find() {
+    return STACK.walk(frames -> find(frames.iterator()));
+  }
+
+  private static Caller find(Iterator<StackFrame> frames) {
+    StackFrame helper = frames.next();
+    while (!isStream(helper)) {
+      helper = frames.next();
+    }
+    StackFrame frame = frames.next();
+    while (isStream(frame)) {
+      helper = frame;
+      frame = frames.next();
+    }
+    StackFrame stream = helper;
+    StackFrame nearest = frame;
+    while (isHelper(frame)) {
+      helper = frame;
+      frame = frames.next();
+    }
+    return new Caller(stream, nearest, helper, frame);
+  }
+
+  private static boolean isStream(StackFrame frame) {
+    return InputStream.class.isAssignableFrom(frame.getDeclaringClass());
+  }
+
+  @SuppressWarnings("deprecation") // ObjectWritable still uses UTF8.
+  private static boolean isHelper(StackFrame frame) {
+    Class<?> type = frame.getDeclaringClass();
+    return type == UTF8.class
+        || type == WritableUtils.class
+        || type == DataOutputBuffer.class
+        || type.getName().equals("org.apache.hadoop.io.DataOutputBuffer$Buffer");
+  }
+
+  Class<?> type() {
+    return frame.getDeclaringClass();
+  }
+
+  /** Whether the caller asked for the value by a method of that name, such as {@code readByte}. */
+  boolean uses(String method) {
+    return helper.getMethodName().equals(method);
+  }
+
+  /** Whether the stream was asked for an int, by the caller or by a helper. */
+  boolean readsInt() {
+    return stream.getMethodName().equals("readInt");
+  }
+
+  /** Whether the stream was called by that method of {@code WritableUtils}. */
+  boolean isInUtility(String method) {
+    return nearest.getDeclaringClass() == WritableUtils.class
+        && nearest.getMethodName().equals(method);
+  }
+}

@@ -1,0 +1,121 @@
+package org.writablerpc.hadoop;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.hadoop.io.ArrayPrimitiveWritable;
+import org.apache.hadoop.io.EnumSetWritable;
+import org.apache.hadoop.io.ObjectWritable;
+import org.apache.hadoop.io.UTF8;
+import org.apache.hadoop.io.Writable;
+import org.jspecify.annotations.Nullable;
+import org.writablerpc.io.codec.BigEndian;
+import org.writablerpc.io.codec.ByteSource;
+import org.writablerpc.io.codec.Extension;
+import org.writablerpc.io.codec.Latin1;
+import org.writablerpc.io.codec.ReadScope;
+
+/**
+ * Puts a class name to one protocol's allow-list before Hadoop is handed its bytes. Thread-safe.
+ *
+ * <p>{@code ObjectWritable} and {@code EnumSetWritable} initialize a class as soon as they have its
+ * name, and go round us if they have no configuration or an older one. Only the stack shows for
+ * certain that a string is such a name, so the cheap tests that rule it out come first.
+ */
+final class ClassNameCheck {
+  private static final String COMPACT_ARRAY = ArrayPrimitiveWritable.class.getName() + "$Internal";
+
+  /** The names that have passed. Only real classes get here. */
+  private final Map<String, Class<?>> passed = new ConcurrentHashMap<>();
+
+  /**
+   * Whether text that cannot be a class name is handed over unchecked. In the place of a name it
+   * fails its call, but a class loader keeps it for ever, so that is allowed to happen only once.
+   */
+  private volatile boolean trustsProse = true;
+
+  /** The class that a name means to Hadoop; null for the one that holds an array of primitives. */
+  static @Nullable Class<?> admit(String name) throws IOException {
+    return name.equals(COMPACT_ARRAY)
+        ? null
+        : Extension.counterpart(
+            ReadScope.current().loadClass(name, Object.class, null), Writable.class);
+  }
+
+  /**
+   * Checks the next bytes, which follow their own length and are about to be read.
+   *
+   * @param asUtf8 whether {@code UTF8.readString} may be their reader
+   * @return the allowed class that they spell, if that is known, whatever they are read for
+   */
+  @SuppressWarnings("deprecation") // ObjectWritable still uses UTF8.
+  @Nullable
+  Class<?> check(ByteSource in, byte[] target, int length, boolean asUtf8) throws IOException {
+    byte[] bytes = in.array();
+    int start = in.position();
+    boolean ofEmptySet = target.length == length
+        && start >= Long.BYTES
+        && BigEndian.getLong(bytes, start - Long.BYTES) == length;
+    if (!(ofEmptySet || asUtf8) || (trustsProse && isProse(bytes, start, length))) {
+      return null;
+    }
+    String ascii = Latin1.isAscii(bytes, start, length) ? Latin1.get(bytes, start, length) : null;
+    Class<?> known = ascii == null ? null : passed.get(ascii);
+    if (COMPACT_ARRAY.equals(ascii) || (known != null && isStillAllowed(known))) {
+      return known;
+    }
+    Caller caller = Caller.find();
+    String name;
+    if (caller.type() == EnumSetWritable.class) {
+      name = new String(bytes, start, length, UTF_8);
+    } else if (readsNameAsUtf8(caller)) {
+      // Hadoop's own decoder is needed, since it accepts spellings that the JDK's does not.
+      name = UTF8.fromBytes(Arrays.copyOfRange(bytes, start, start + length));
+    } else {
+      return null;
+    }
+    Class<?> type = admit(name);
+    if (type != null) {
+      passed.put(name, type);
+    }
+    return type;
+  }
+
+  /** Is told why a read failed. */
+  void failed(Exception failure) {
+    if (failure.getCause() instanceof ClassNotFoundException
+        || String.valueOf(failure.getMessage()).contains(ClassNotFoundException.class.getName())) {
+      trustsProse = false;
+    }
+  }
+
+  private static boolean readsNameAsUtf8(Caller caller) {
+    Class<?> type = caller.type();
+    return type == ArrayPrimitiveWritable.class
+        || type.getName().equals("org.apache.hadoop.io.ObjectWritable$NullInstance")
+        || (type == ObjectWritable.class && !ReadSites.isObjectsValue(caller));
+  }
+
+  /** A configuration's class filter may change its mind. */
+  private static boolean isStillAllowed(Class<?> type) {
+    try {
+      ReadScope.current().checkClass(type, Object.class, null);
+      return true;
+    } catch (IOException refusal) {
+      return false;
+    }
+  }
+
+  private static boolean isProse(byte[] bytes, int start, int length) {
+    for (int i = start; i < start + length; i++) {
+      byte each = bytes[i];
+      if (each == ' ' || each == '/' || each == ':' || each == '\n') {
+        return true;
+      }
+    }
+    return false;
+  }
+}

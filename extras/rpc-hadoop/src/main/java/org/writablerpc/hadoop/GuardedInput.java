@@ -1,0 +1,163 @@
+package org.writablerpc.hadoop;
+
+import java.io.DataInput;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Objects;
+import org.apache.hadoop.io.CompressedWritable;
+import org.apache.hadoop.io.Writable;
+import org.jspecify.annotations.Nullable;
+import org.writablerpc.io.codec.ByteSource;
+
+/**
+ * The stream from which one of Hadoop's Writables is read. It has each class name, length and
+ * compressed part checked before it hands that over. Owned by the thread that reads the value.
+ */
+class GuardedInput extends InputStream {
+  /** Is set only during a read, so that a thread keeps nothing of ours. */
+  private static final ThreadLocal<@Nullable GuardedInput> CURRENT = new ThreadLocal<>();
+
+  /** Code that reads the fields of a value. */
+  interface Fields {
+    void read(DataInput in) throws IOException;
+  }
+
+  final ByteSource source;
+
+  private final GuardedReader reader;
+  private final DeclaredLengths lengths;
+  private @Nullable CompressedValues compressed;
+
+  /** The byte before the last string, which in a map is the id of the class that it names. */
+  private int byteBeforeString;
+
+  // The arrays that were last found to be, and not to be, the one that UTF8 reads strings into.
+  private byte @Nullable [] utf8Buffer;
+  private byte @Nullable [] otherBuffer;
+
+  GuardedInput(ByteSource source, GuardedReader reader) {
+    this.source = source;
+    this.reader = reader;
+    lengths = new DeclaredLengths(source);
+  }
+
+  /** Is told of a class that a map has loaded, whose id and name were the last things read. */
+  static void mapLoaded(Class<?> type) {
+    GuardedInput input = CURRENT.get();
+    if (input != null) {
+      input.lengths.defineMapId(input.byteBeforeString, type);
+    }
+  }
+
+  final void readInto(Writable value) throws IOException {
+    lengths.announce(Layout.ofValue(value));
+    readInto(value, value::readFields);
+  }
+
+  /** Hadoop always passes a {@code DataInputStream}, and some Writables count on that. */
+  final void readInto(Object value, Fields fields) throws IOException {
+    GuardedInput outer = CURRENT.get();
+    CURRENT.set(this);
+    try {
+      fields.read(new DataInputStream(this));
+    } catch (IOException | RuntimeException e) {
+      reader.names.failed(e);
+      if (compressed != null) {
+        compressed.checkEarlyUse(e);
+      }
+      throw e;
+    } finally {
+      CURRENT.set(outer);
+    }
+    if (compressed != null) {
+      compressed.inflateWithin(value, reader);
+    }
+  }
+
+  @Override
+  public int read() throws IOException {
+    return lengths.read();
+  }
+
+  @Override
+  public int read(byte[] target, int start, int length) throws IOException {
+    Objects.checkFromIndexSize(start, length, target.length);
+    lengths.beforeBulkRead();
+    if (!followsItsLength(length)) {
+      return source.read(target, start, length);
+    }
+    if (length > source.remaining()) {
+      return readRest(target, start, length);
+    }
+    if (CompressedValues.areNext(source, target, length)) {
+      if (compressed == null) {
+        compressed = new CompressedValues();
+      }
+      compressed.withhold(source, target);
+      return length;
+    }
+    CompressedValues.countGzip(source, target, length);
+    Class<?> named = reader.names.check(source, target, length, isUtf8Buffer(target));
+    int offset = source.take(length);
+    System.arraycopy(source.array(), offset, target, start, length);
+    byteBeforeString = offset > Short.BYTES ? source.array()[offset - Short.BYTES - 1] & 0xff : 0;
+    if (named != null) {
+      lengths.afterName(named);
+    }
+    return length;
+  }
+
+  private boolean isUtf8Buffer(byte[] target) {
+    if (target != utf8Buffer && target != otherBuffer) {
+      if (ReadSites.isUtf8Buffer(target)) {
+        utf8Buffer = target;
+      } else {
+        otherBuffer = target;
+      }
+    }
+    return target == utf8Buffer;
+  }
+
+  /** A length of four bytes ends as one of two does. */
+  private boolean followsItsLength(int length) {
+    byte[] bytes = source.array();
+    int at = source.position();
+    return length > 0
+        && at >= Short.BYTES
+        && bytes[at - 1] == (byte) length
+        && bytes[at - 2] == (byte) (length >> 8);
+  }
+
+  /** A CompressedWritable keeps what it got before the input ended, so it gets nothing. */
+  private int readRest(byte[] target, int start, int length) {
+    return Caller.find().type() == CompressedWritable.class
+        ? -1
+        : source.read(target, start, length);
+  }
+
+  @Override
+  public final long skip(long count) {
+    return source.skip(count);
+  }
+
+  @Override
+  public final int available() {
+    return source.available();
+  }
+
+  @Override
+  public final boolean markSupported() {
+    return true;
+  }
+
+  @Override
+  public final void mark(int readLimit) {
+    source.mark(readLimit);
+  }
+
+  @Override
+  public final void reset() {
+    source.reset();
+  }
+}

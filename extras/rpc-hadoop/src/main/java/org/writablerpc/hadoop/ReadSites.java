@@ -1,0 +1,128 @@
+package org.writablerpc.hadoop;
+
+import java.io.DataInput;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Objects;
+import org.apache.hadoop.io.DataOutputBuffer;
+import org.apache.hadoop.io.ObjectWritable;
+import org.apache.hadoop.io.UTF8;
+import org.apache.hadoop.io.WritableUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells apart reads that one method of Hadoop's makes for different purposes. Thread-safe.
+ *
+ * <p>Nothing here is fixed for a version. The Hadoop on the class path is given known bytes, and
+ * shows from which instruction it reads them.
+ */
+@SuppressWarnings("deprecation") // ObjectWritable still uses UTF8.
+final class ReadSites {
+  private static final int STRING_VALUE = siteOfValue("text");
+  private static final int ENUM_VALUE = siteOfValue(Thread.State.NEW);
+  private static final int V_INT_START =
+      lastCaller(new byte[1], WritableUtils::readVLong).nearest().getByteCodeIndex();
+
+  /** A Hadoop that took a new array for each string would make {@link #isUtf8Buffer} blind. */
+  private static final boolean UTF8_KEEPS_ITS_BUFFER = isCurrentBuffer(utf8Buffer());
+
+  private ReadSites() {}
+
+  /** Whether an ObjectWritable is reading a string or a constant, and not the name of a class. */
+  static boolean isObjectsValue(Caller caller) {
+    int site = caller.frame().getByteCodeIndex();
+    return caller.type() == ObjectWritable.class && (site == STRING_VALUE || site == ENUM_VALUE);
+  }
+
+  /** Whether the byte that is being read is the first of a VInt or a VLong. */
+  static boolean isStartOfVInt(Caller caller) {
+    return caller.nearest().getByteCodeIndex() == V_INT_START && caller.isInUtility("readVLong");
+  }
+
+  /**
+   * Whether {@code UTF8.readString} may be the one that reads into this array. It has one for each
+   * thread, so this rules out {@code readUTF} and all others without a look at the stack.
+   */
+  static boolean isUtf8Buffer(byte[] target) {
+    return !UTF8_KEEPS_ITS_BUFFER || isCurrentBuffer(target);
+  }
+
+  private static boolean isCurrentBuffer(byte @Nullable [] target) {
+    return target == utf8Buffer();
+  }
+
+  private static byte @Nullable [] utf8Buffer() {
+    OneCharString probe = new OneCharString();
+    try {
+      UTF8.readString(new DataInputStream(probe));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return probe.lastTarget;
+  }
+
+  private static int siteOfValue(Object value) {
+    DataOutputBuffer out = new DataOutputBuffer();
+    try {
+      new ObjectWritable(value).write(out);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return lastCaller(out.getData(), new ObjectWritable()::readFields).frame().getByteCodeIndex();
+  }
+
+  private static Caller lastCaller(byte[] bytes, Reading reading) {
+    Recorder recorder = new Recorder(bytes);
+    try {
+      reading.read(new DataInputStream(recorder));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return Objects.requireNonNull(recorder.last);
+  }
+
+  private interface Reading {
+    void read(DataInput in) throws IOException;
+  }
+
+  /** Gives its bytes, and notes who read the last of them. */
+  @SuppressWarnings("InputStreamSlowMultibyteRead") // It is read once.
+  private static final class Recorder extends InputStream {
+    private final byte[] bytes;
+    private int position;
+    private @Nullable Caller last;
+
+    Recorder(byte[] bytes) {
+      this.bytes = bytes;
+    }
+
+    @Override
+    public int read() {
+      last = Caller.find();
+      return bytes[position++] & 0xff;
+    }
+  }
+
+  /** Gives a string of one character, and notes where it was put. */
+  private static final class OneCharString extends InputStream {
+    private static final byte[] BYTES = {0, 1, 'a'};
+
+    private int position;
+    private byte @Nullable [] lastTarget;
+
+    @Override
+    public int read() {
+      return BYTES[position++];
+    }
+
+    @Override
+    public int read(byte[] target, int start, int length) {
+      lastTarget = target;
+      System.arraycopy(BYTES, position, target, start, length);
+      position += length;
+      return length;
+    }
+  }
+}
