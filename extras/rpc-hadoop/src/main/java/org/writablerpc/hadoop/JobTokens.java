@@ -1,7 +1,5 @@
 package org.writablerpc.hadoop;
 
-import java.io.ByteArrayInputStream;
-import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.security.MessageDigest;
@@ -25,6 +23,7 @@ import org.apache.hadoop.security.token.TokenIdentifier;
  */
 public final class JobTokens implements Function<String, Optional<Principal>> {
   private final SecretManager<?> secrets;
+  private final IdentifierReader identifiers = new IdentifierReader();
 
   /** Accepts the tokens for which this manager has the password. */
   public JobTokens(SecretManager<?> secrets) {
@@ -78,21 +77,14 @@ public final class JobTokens implements Function<String, Optional<Principal>> {
     return new Holder(user.getUserName());
   }
 
-  private static <T extends TokenIdentifier> byte[] passwordOf(
-      byte[] identifier, SecretManager<T> secrets) throws IOException {
-    return secrets.retriableRetrievePassword(parse(identifier, secrets));
+  private <T extends TokenIdentifier> byte[] passwordOf(byte[] identifier, SecretManager<T> manager)
+      throws IOException {
+    return manager.retriableRetrievePassword(parse(identifier, manager));
   }
 
-  private static <T extends TokenIdentifier> T parse(byte[] bytes, SecretManager<T> secrets)
+  private <T extends TokenIdentifier> T parse(byte[] bytes, SecretManager<T> manager)
       throws InvalidToken {
-    T identifier = secrets.createIdentifier();
-    try {
-      identifier.readFields(new DataInputStream(new ByteArrayInputStream(bytes)));
-    } catch (IOException | RuntimeException | OutOfMemoryError e) {
-      throw new InvalidToken(
-          "the token's identifier cannot be read: " + e.getClass().getName());
-    }
-    return identifier;
+    return identifiers.read(bytes, manager::createIdentifier);
   }
 
   private record Holder(String name) implements Principal {
