@@ -6,6 +6,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.lang.StackWalker.StackFrame;
+import java.lang.reflect.Constructor;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configurable;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.io.WritableFactories;
@@ -28,12 +31,21 @@ final class GuardedReader implements CodecExtension.Reader {
   private static final StackWalker STACK =
       StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
 
-  /** A class registers its factory when it is initialized. */
-  private static final ClassValue<Class<? extends Writable>> INITIALIZED = new ClassValue<>() {
+  /**
+   * Hadoop's own cache of constructors would keep the application's loader for ever. These values
+   * hold nothing of ours, so a class that outlives this library does not keep that either.
+   */
+  private static final ClassValue<Optional<Constructor<?>>> CONSTRUCTORS = new ClassValue<>() {
     @Override
-    protected Class<? extends Writable> computeValue(Class<?> type) {
+    protected Optional<Constructor<?>> computeValue(Class<?> type) {
+      // A class registers its factory when it is initialized.
       Maker.initialize(type);
-      return type.asSubclass(Writable.class);
+      try {
+        Constructor<?> constructor = type.getDeclaredConstructor();
+        return constructor.trySetAccessible() ? Optional.of(constructor) : Optional.empty();
+      } catch (NoSuchMethodException e) {
+        return Optional.empty();
+      }
     }
   };
 
@@ -52,7 +64,19 @@ final class GuardedReader implements CodecExtension.Reader {
 
   @Override
   public Object newInstance(Class<?> type) {
-    return WritableFactories.newInstance(INITIALIZED.get(type), conf);
+    Optional<Constructor<?>> constructor = CONSTRUCTORS.get(type);
+    if (constructor.isEmpty() || WritableFactories.getFactory(type) != null) {
+      return WritableFactories.newInstance(type.asSubclass(Writable.class), conf);
+    }
+    try {
+      Object value = constructor.get().newInstance();
+      if (value instanceof Configurable configurable) {
+        configurable.setConf(conf);
+      }
+      return value;
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e.getCause() != null ? e.getCause() : e);
+    }
   }
 
   @Override
