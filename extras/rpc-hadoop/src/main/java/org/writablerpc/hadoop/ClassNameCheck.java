@@ -35,7 +35,12 @@ final class ClassNameCheck {
    * Whether text that cannot be a class name is handed over unchecked. In the place of a name it
    * fails its call, but a class loader keeps it for ever, so that is allowed to happen only once.
    */
-  private volatile boolean trustsProse = true;
+  private volatile boolean trustsProse;
+
+  /** Only a check that is told of each failure may trust prose. */
+  ClassNameCheck(boolean trustsProse) {
+    this.trustsProse = trustsProse;
+  }
 
   /** The class that a name means to Hadoop; null for the one that holds an array of primitives. */
   static @Nullable Class<?> admit(String name) throws IOException {

@@ -84,7 +84,7 @@ class GuardedInput extends InputStream {
   public int read(byte[] target, int start, int length) throws IOException {
     Objects.checkFromIndexSize(start, length, target.length);
     lengths.beforeBulkRead();
-    if (!followsItsLength(length)) {
+    if (!source.followsLength(length)) {
       return source.read(target, start, length);
     }
     if (length > source.remaining()) {
@@ -117,16 +117,6 @@ class GuardedInput extends InputStream {
       }
     }
     return target == utf8Buffer;
-  }
-
-  /** A length of four bytes ends as one of two does. */
-  private boolean followsItsLength(int length) {
-    byte[] bytes = source.array();
-    int at = source.position();
-    return length > 0
-        && at >= Short.BYTES
-        && bytes[at - 1] == (byte) length
-        && bytes[at - 2] == (byte) (length >> 8);
   }
 
   /** A CompressedWritable keeps what it got before the input ended, so it gets nothing. */

@@ -49,29 +49,47 @@ final class GuardedReader implements CodecExtension.Reader {
     }
   };
 
-  final ClassNameCheck names = new ClassNameCheck();
+  final ClassNameCheck names = new ClassNameCheck(true);
 
+  private final ClassNameCheck namesInOurWritables = new ClassNameCheck(false);
+  private final org.writablerpc.io.Configuration ours;
   private final ClassLoader loader;
-  private final Configuration conf;
+
+  /** Is made when it is first needed, since many protocols carry nothing of Hadoop's. */
+  private volatile @Nullable Configuration conf;
 
   GuardedReader(org.writablerpc.io.Configuration ours) {
+    this.ours = ours;
     loader = new GuardedLoader(ours.getClassLoader());
-    conf = ours instanceof HadoopConfiguration given
-        ? new GuardedConf(given.hadoops)
-        : new GuardedConf();
-    conf.setClassLoader(ours.getClassLoader());
+  }
+
+  private Configuration conf() {
+    Configuration known = conf;
+    return known != null ? known : makeConf();
+  }
+
+  private synchronized Configuration makeConf() {
+    Configuration made = conf;
+    if (made == null) {
+      made = ours instanceof HadoopConfiguration given
+          ? new GuardedConf(given.hadoops)
+          : new GuardedConf();
+      made.setClassLoader(ours.getClassLoader());
+      conf = made;
+    }
+    return made;
   }
 
   @Override
   public Object newInstance(Class<?> type) {
     Optional<Constructor<?>> constructor = CONSTRUCTORS.get(type);
     if (constructor.isEmpty() || WritableFactories.getFactory(type) != null) {
-      return WritableFactories.newInstance(type.asSubclass(Writable.class), conf);
+      return WritableFactories.newInstance(type.asSubclass(Writable.class), conf());
     }
     try {
       Object value = constructor.get().newInstance();
       if (value instanceof Configurable configurable) {
-        configurable.setConf(conf);
+        configurable.setConf(conf());
       }
       return value;
     } catch (ReflectiveOperationException e) {
@@ -82,25 +100,28 @@ final class GuardedReader implements CodecExtension.Reader {
   @Override
   public void readFields(Object value, DataInput in) throws IOException {
     Writable writable = (Writable) value;
-    ClassLoader outer = enter();
-    try {
-      if (in instanceof ByteSource source) {
-        new GuardedInput(source, this).readInto(writable);
-      } else {
-        // This is a stream that the application made, or one that is guarded already.
-        writable.readFields(in instanceof InputStream stream ? new DataInputStream(stream) : in);
-      }
-    } finally {
-      Thread.currentThread().setContextClassLoader(outer);
+    if (in instanceof ByteSource source) {
+      new GuardedInput(source, this).readInto(writable);
+    } else {
+      // This is a stream that the application made, or one that is guarded already.
+      writable.readFields(in instanceof InputStream stream ? new DataInputStream(stream) : in);
     }
   }
 
-  /** Makes our loader this thread's context loader, and returns the one to put back. */
-  ClassLoader enter() {
-    Thread thread = Thread.currentThread();
-    ClassLoader outer = thread.getContextClassLoader();
-    thread.setContextClassLoader(loader);
-    return outer;
+  @Override
+  public ClassLoader contextLoader() {
+    return loader;
+  }
+
+  /** Nobody here learns when our Writable has been read, so nothing can be inflated afterwards. */
+  @Override
+  public void checkSized(ByteSource in, byte[] target, int length) throws IOException {
+    if (CompressedValues.areNext(in, target, length)) {
+      throw new IOException("Hadoop's CompressedWritable cannot be checked inside one of our"
+          + " Writables; extend org.writablerpc.io.CompressedWritable instead");
+    }
+    CompressedValues.countGzip(in, target, length);
+    namesInOurWritables.check(in, target, length, ReadSites.isUtf8Buffer(target));
   }
 
   /**

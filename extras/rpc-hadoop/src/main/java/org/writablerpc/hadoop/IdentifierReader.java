@@ -80,14 +80,16 @@ final class IdentifierReader {
   /** Returns what the read threw, if it failed. */
   private static @Nullable Throwable tryToRead(Writable identifier, TrialInput in, Rules rules) {
     ReadScope scope = ReadScope.open(rules.allowList, MAX_DEPTH, newMeter());
-    ClassLoader outer = rules.reader.enter();
+    Thread thread = Thread.currentThread();
+    ClassLoader outer = thread.getContextClassLoader();
+    thread.setContextClassLoader(rules.reader.contextLoader());
     try {
       in.readInto(identifier);
       return null;
     } catch (IOException | RuntimeException | OutOfMemoryError | StackOverflowError e) {
       return e;
     } finally {
-      Thread.currentThread().setContextClassLoader(outer);
+      thread.setContextClassLoader(outer);
       scope.close();
     }
   }

@@ -11,6 +11,8 @@ import static org.writablerpc.hadoop.Script.map;
 import static org.writablerpc.hadoop.Script.object;
 import static org.writablerpc.hadoop.Script.strings;
 
+import java.io.DataInput;
+import java.io.DataOutput;
 import java.io.IOException;
 import java.util.EnumSet;
 import java.util.List;
@@ -202,5 +204,53 @@ class HiddenClassesTest {
         assertThrows(IOException.class, () -> inspector.inspect(value)),
         "only after readFields has returned");
     assertFalse(Bait.taken.get());
+  }
+
+  /** Has one of our own Writables as its argument. */
+  public interface Mixed {
+    String inspect(Wrapper value) throws IOException;
+  }
+
+  /** Has moved to our interface, but still holds Hadoop's classes. */
+  public static final class Wrapper implements org.writablerpc.io.Writable {
+    private Writable sent;
+    private Object content;
+
+    @Override
+    public void write(DataOutput out) throws IOException {
+      sent.write(out);
+    }
+
+    @Override
+    public void readFields(DataInput in) throws IOException {
+      content = Reading.readChosen(in);
+    }
+  }
+
+  private Inspector throughOurWritable(Pairing pairing) throws IOException {
+    Mixed service = value -> Reading.describe(value.content);
+    Mixed mixed =
+        rig.connect(pairing, Mixed.class, rig.serve(pairing, Mixed.class, service, null), null);
+    return value -> {
+      Wrapper wrapper = new Wrapper();
+      wrapper.sent = value;
+      return mixed.inspect(wrapper);
+    };
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"US_TO_US", "US_TO_US_NATIVELY"})
+  void ourWritableIsNoWayRound(Pairing pairing) throws IOException {
+    Inspector inspector = throughOurWritable(pairing);
+    Carrier packed = new Carrier(Reading.COMPRESSED, new Packed(Reading.OBJECT, BAIT)::write);
+
+    assertAll(hidingPlaces().map(value -> refusal(inspector, value)));
+    assertMentions(
+        assertThrows(IOException.class, () -> inspector.inspect(packed)),
+        "extend org.writablerpc.io.CompressedWritable");
+    assertFalse(Bait.taken.get());
+    assertEquals(
+        "[" + Bait.NAME + "]",
+        inspector.inspect(new Carrier(Reading.MAP, map(Script.OBJECT_ID, object(Bait.NAME)))));
   }
 }

@@ -5,6 +5,7 @@ import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -87,6 +88,24 @@ public final class ByteSource extends InputStream implements DataInput {
     return offset;
   }
 
+  /** Whether the bytes before the position spell {@code length}, as a short or an int would. */
+  public boolean followsLength(int length) {
+    return length > 0
+        && position >= Short.BYTES
+        && BigEndian.getShort(bytes, position - Short.BYTES) == (short) length;
+  }
+
+  /** The bytes may be the name of a class, which another library is about to load. */
+  private void beforeBulkRead(byte[] target, int length) {
+    if (Extension.ANY_INSTALLED && followsLength(length) && length <= remaining()) {
+      try {
+        Extension.checkSized(this, target, length);
+      } catch (IOException refusal) {
+        throw new UncheckedIOException(refusal.getMessage(), refusal);
+      }
+    }
+  }
+
   private EOFException endOfInput(long count) {
     return new EOFException(
         "Input ends early: " + count + " more bytes are needed, and " + remaining() + " remain");
@@ -103,6 +122,7 @@ public final class ByteSource extends InputStream implements DataInput {
     if (length > 0 && position == limit) {
       return -1;
     }
+    beforeBulkRead(target, length);
     int count = Math.min(length, remaining());
     System.arraycopy(bytes, position, target, start, count);
     position += count;
@@ -150,6 +170,7 @@ public final class ByteSource extends InputStream implements DataInput {
     if (length > limit - offset) {
       throw endOfInput(length);
     }
+    beforeBulkRead(target, length);
     // The copy checks the target's range, and refuses a negative length.
     System.arraycopy(bytes, offset, target, start, length);
     position = offset + length;

@@ -19,11 +19,9 @@ public interface CodecExtension {
   void write(Object value, DataOutput out) throws IOException;
 
   /** Whether an exception is that library's own, and so may arrive as itself without being allowed. */
-  default boolean ownsException(Class<?> type) {
-    return false;
-  }
+  boolean ownsException(Class<?> type);
 
-  /** Asked once for each protocol that receives such a value. */
+  /** Asked once for each protocol that reads a value. */
   Reader newReader(AllowList protocol);
 
   /** Reads one protocol's values, and keeps what they name in turn to its list. Thread-safe. */
@@ -32,5 +30,14 @@ public interface CodecExtension {
     Object newInstance(Class<?> type);
 
     void readFields(Object value, DataInput in) throws IOException;
+
+    /** The thread's context loader while any value of the protocol is read. */
+    ClassLoader contextLoader();
+
+    /**
+     * Sees bytes that follow their own length, before they are read into {@code target}. One of our
+     * Writables may have passed its input to a class of the family.
+     */
+    void checkSized(ByteSource in, byte[] target, int length) throws IOException;
   }
 }

@@ -15,6 +15,8 @@ import org.writablerpc.io.Writable;
 public final class Extension {
   private static final List<Extension> INSTALLED = load();
 
+  static final boolean ANY_INSTALLED = !INSTALLED.isEmpty();
+
   private final CodecExtension provider;
   private final Class<?> root;
   private final Map<Class<?>, Class<?>> counterparts = new ConcurrentHashMap<>();
@@ -80,6 +82,26 @@ public final class Extension {
       counterparts.put(builtIn, known);
     }
     return known;
+  }
+
+  /** Gives this thread the extensions' context loader, and returns the one to put back. */
+  static @Nullable ClassLoader enterContext(AllowList protocol) {
+    Thread thread = Thread.currentThread();
+    ClassLoader outer = thread.getContextClassLoader();
+    for (Extension each : INSTALLED) {
+      thread.setContextClassLoader(protocol.reader(each.provider).contextLoader());
+    }
+    return outer;
+  }
+
+  /** See {@link CodecExtension.Reader#checkSized}. It does nothing outside a call. */
+  static void checkSized(ByteSource in, byte[] target, int length) throws IOException {
+    AllowList protocol = ReadScope.current().allowList();
+    if (protocol != null) {
+      for (Extension each : INSTALLED) {
+        protocol.reader(each.provider).checkSized(in, target, length);
+      }
+    }
   }
 
   public void write(Object value, DataOutput out) throws IOException {

@@ -59,6 +59,9 @@ public final class ReadScope {
   private long unmetered;
   private @Nullable Exception meterFailure;
 
+  /** The thread's own context loader, while an extension's is in its place. */
+  private @Nullable ClassLoader outerLoader;
+
   private @Nullable Object attachment;
 
   private ReadScope(Scopes scopes) {
@@ -253,12 +256,15 @@ public final class ReadScope {
    */
   public static ReadScope open(
       @Nullable AllowList allowList, int maxDepth, @Nullable MemoryMeter meter) {
+    ClassLoader outerLoader =
+        allowList != null && Extension.ANY_INSTALLED ? Extension.enterContext(allowList) : null;
     Scopes scopes = ofThisThread();
     if (++scopes.top == scopes.all.size()) {
       scopes.all.add(new ReadScope(scopes));
     }
     ReadScope scope = scopes.all.get(scopes.top);
     scope.opened = true;
+    scope.outerLoader = outerLoader;
     scope.allowList = allowList;
     scope.maxDepth = maxDepth;
     scope.meter = meter;
@@ -267,6 +273,10 @@ public final class ReadScope {
 
   /** Ends what {@link #open} began, at whatever depth a failure left it. */
   public void close() {
+    if (allowList != null && Extension.ANY_INSTALLED) {
+      Thread.currentThread().setContextClassLoader(outerLoader);
+      outerLoader = null;
+    }
     clear();
     scopes.top--;
   }
