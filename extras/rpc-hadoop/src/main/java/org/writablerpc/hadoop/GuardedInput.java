@@ -9,6 +9,7 @@ import org.apache.hadoop.io.CompressedWritable;
 import org.apache.hadoop.io.Writable;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.io.codec.ByteSource;
+import org.writablerpc.io.codec.Maker;
 
 /**
  * The stream from which one of Hadoop's Writables is read. It has each class name, length and
@@ -17,6 +18,13 @@ import org.writablerpc.io.codec.ByteSource;
 class GuardedInput extends InputStream {
   /** Is set only during a read, so that a thread keeps nothing of ours. */
   private static final ThreadLocal<@Nullable GuardedInput> CURRENT = new ThreadLocal<>();
+
+  static {
+    // Their first use could otherwise come deep in a nested value, where an overflow of the stack
+    // would leave them unusable for good.
+    Maker.initialize(ReadSites.class);
+    Maker.initialize(CompressedValues.class);
+  }
 
   /** Code that reads the fields of a value. */
   interface Fields {

@@ -5,6 +5,7 @@ import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.lang.reflect.Field;
 import java.util.Objects;
 import org.apache.hadoop.io.DataOutputBuffer;
 import org.apache.hadoop.io.ObjectWritable;
@@ -25,8 +26,8 @@ final class ReadSites {
   private static final int V_INT_START =
       lastCaller(new byte[1], WritableUtils::readVLong).nearest().getByteCodeIndex();
 
-  /** A Hadoop that took a new array for each string would make {@link #isUtf8Buffer} blind. */
-  private static final boolean UTF8_KEEPS_ITS_BUFFER = isCurrentBuffer(utf8Buffer());
+  /** Where UTF8 keeps each thread's buffer; null if this Hadoop does not read strings into it. */
+  private static final @Nullable ThreadLocal<?> UTF8_BUFFERS = findUtf8Buffers();
 
   private ReadSites() {}
 
@@ -46,21 +47,32 @@ final class ReadSites {
    * thread, so this rules out {@code readUTF} and all others without a look at the stack.
    */
   static boolean isUtf8Buffer(byte[] target) {
-    return !UTF8_KEEPS_ITS_BUFFER || isCurrentBuffer(target);
+    return UTF8_BUFFERS == null || holds(UTF8_BUFFERS, target);
   }
 
-  private static boolean isCurrentBuffer(byte @Nullable [] target) {
-    return target == utf8Buffer();
-  }
-
-  private static byte @Nullable [] utf8Buffer() {
-    OneCharString probe = new OneCharString();
-    try {
-      UTF8.readString(new DataInputStream(probe));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+  private static boolean holds(ThreadLocal<?> buffers, byte @Nullable [] target) {
+    if (buffers.get() instanceof DataOutputBuffer buffer && buffer.getData() == target) {
+      return true;
     }
-    return probe.lastTarget;
+    // A buffer that only this question made would keep Hadoop's loader as long as the thread lives.
+    buffers.remove();
+    return false;
+  }
+
+  private static @Nullable ThreadLocal<?> findUtf8Buffers() {
+    try {
+      Field field = UTF8.class.getDeclaredField("OBUF_FACTORY");
+      if (!field.trySetAccessible() || !(field.get(null) instanceof ThreadLocal<?> buffers)) {
+        return null;
+      }
+      Recorder oneChar = new Recorder(new byte[] {0, 1, 'a'});
+      UTF8.readString(new DataInputStream(oneChar));
+      boolean used = holds(buffers, oneChar.lastTarget);
+      buffers.remove();
+      return used ? buffers : null;
+    } catch (ReflectiveOperationException | IOException e) {
+      return null;
+    }
   }
 
   private static int siteOfValue(Object value) {
@@ -87,12 +99,12 @@ final class ReadSites {
     void read(DataInput in) throws IOException;
   }
 
-  /** Gives its bytes, and notes who read the last of them. */
-  @SuppressWarnings("InputStreamSlowMultibyteRead") // It is read once.
+  /** Gives its bytes, and notes who read the last of them, and into which array. */
   private static final class Recorder extends InputStream {
     private final byte[] bytes;
     private int position;
     private @Nullable Caller last;
+    private byte @Nullable [] lastTarget;
 
     Recorder(byte[] bytes) {
       this.bytes = bytes;
@@ -103,24 +115,12 @@ final class ReadSites {
       last = Caller.find();
       return bytes[position++] & 0xff;
     }
-  }
-
-  /** Gives a string of one character, and notes where it was put. */
-  private static final class OneCharString extends InputStream {
-    private static final byte[] BYTES = {0, 1, 'a'};
-
-    private int position;
-    private byte @Nullable [] lastTarget;
-
-    @Override
-    public int read() {
-      return BYTES[position++];
-    }
 
     @Override
     public int read(byte[] target, int start, int length) {
+      last = Caller.find();
       lastTarget = target;
-      System.arraycopy(BYTES, position, target, start, length);
+      System.arraycopy(bytes, position, target, start, length);
       position += length;
       return length;
     }
