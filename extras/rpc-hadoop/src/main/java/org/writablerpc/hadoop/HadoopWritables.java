@@ -4,6 +4,7 @@ import java.io.DataOutput;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.Reader;
 import org.apache.hadoop.io.Writable;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.io.codec.AllowList;
@@ -34,6 +35,11 @@ public final class HadoopWritables implements CodecExtension {
   public void write(Object value, DataOutput out) throws IOException {
     ((Writable) value)
         .write(out instanceof OutputStream stream ? new DataOutputStream(stream) : out);
+  }
+
+  @Override
+  public boolean ownsException(Class<?> type) {
+    return type.getName().startsWith("org.apache.hadoop.");
   }
 
   @Override
