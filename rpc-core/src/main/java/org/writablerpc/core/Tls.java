@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * <p>A client always verifies the server's chain and its host name. The files are read when the
  * server starts or the client is built, and again for each new connection, so that changed
  * certificates need no restart. While they are incomplete or do not match, the old ones stay in use.
+ *
+ * <p>The JVM's TLS settings, such as {@code jdk.tls.server.protocols} and {@code
+ * jdk.tls.disabledAlgorithms}, apply. Nothing older than TLS 1.2 is ever spoken.
  */
 public final class Tls {
   private final @Nullable Path chainFile;
@@ -86,7 +89,7 @@ public final class Tls {
       return this;
     }
 
-    /** Takes identity and trust from an initialized context, in place of files. */
+    /** Takes identity, trust, protocols and cipher suites from an initialized context. */
     public Builder context(SSLContext context) {
       this.context = Objects.requireNonNull(context, "context");
       return this;

@@ -1,9 +1,13 @@
 package org.writablerpc.core.tls;
 
+import io.netty.handler.ssl.ApplicationProtocolConfig;
 import io.netty.handler.ssl.ClientAuth;
+import io.netty.handler.ssl.IdentityCipherSuiteFilter;
 import io.netty.handler.ssl.JdkSslContext;
+import io.netty.handler.ssl.OpenSsl;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.SslProvider;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -19,8 +23,8 @@ import org.writablerpc.core.Tls;
 import org.writablerpc.core.wire.Printable;
 
 /**
- * One side's TLS context, which follows its files. Thread-safe. Netty picks BoringSSL if the user
- * has added it, and else the JDK's provider.
+ * One side's TLS context, which follows its files. Thread-safe. It uses BoringSSL if the user
+ * has added that and it can honour the JVM's settings, and else the JDK's provider.
  *
  * <p>Invariant: the context in use was built from files that were whole and matched each other.
  */
@@ -29,6 +33,8 @@ public final class TlsContexts {
 
   private final Tls tls;
   private final boolean server;
+  private final TlsPolicy policy;
+  private final boolean boringSsl;
 
   // Guarded by this.
   private Map<Path, PemFile> lastRead;
@@ -39,8 +45,20 @@ public final class TlsContexts {
   private TlsContexts(Tls tls, boolean server) throws IOException {
     this.tls = tls;
     this.server = server;
+    policy = TlsPolicy.of(tls.context().orElse(null), server);
+    boringSsl = tls.context().isEmpty() && mayUseBoringSsl(policy, server);
     lastRead = readFiles(tls);
     current = load(lastRead);
+  }
+
+  private static boolean mayUseBoringSsl(TlsPolicy policy, boolean server) {
+    if (!OpenSsl.isAvailable()) {
+      return false;
+    }
+    Optional<String> obstacle = BoringSsl.obstacle(policy, server);
+    obstacle.ifPresent(setting ->
+        log.info("Using the JDK's TLS in place of BoringSSL, which would not honour {}", setting));
+    return obstacle.isEmpty();
   }
 
   /** Reads a server's files for the first time. */
@@ -96,7 +114,7 @@ public final class TlsContexts {
     ClientAuth clientAuth =
         server && tls.requiresClientCertificate() ? ClientAuth.OPTIONAL : ClientAuth.NONE;
     if (tls.context().isPresent()) {
-      return new TlsContext(adopt(tls.context().get(), server, clientAuth), null);
+      return new TlsContext(adopt(tls.context().get(), clientAuth), null);
     }
     SslContextBuilder builder = SslContextBuilder.forClient();
     Credentials own = tls.chainFile().isPresent() ? readCredentials(files) : null;
@@ -108,8 +126,12 @@ public final class TlsContexts {
     if (tls.trustFile().isPresent()) {
       builder.trustManager(file(files, tls.trustFile()).certificates());
     }
-    SslContext context =
-        builder.protocols("TLSv1.3", "TLSv1.2").clientAuth(clientAuth).build();
+    SslContext context = builder
+        .sslProvider(boringSsl ? SslProvider.OPENSSL : SslProvider.JDK)
+        .protocols(policy.protocols)
+        .ciphers(boringSsl ? BoringSsl.suites(policy) : policy.suites)
+        .clientAuth(clientAuth)
+        .build();
     credentials = own;
     return new TlsContext(context, own == null ? null : own.chain.get(0));
   }
@@ -123,9 +145,16 @@ public final class TlsContexts {
     return read;
   }
 
-  @SuppressWarnings("deprecation") // The other constructors need null for each default.
-  private static SslContext adopt(SSLContext context, boolean server, ClientAuth clientAuth) {
-    return new JdkSslContext(context, !server, clientAuth);
+  private SslContext adopt(SSLContext context, ClientAuth clientAuth) {
+    return new JdkSslContext(
+        context,
+        /* isClient= */ !server,
+        policy.suites,
+        IdentityCipherSuiteFilter.INSTANCE,
+        ApplicationProtocolConfig.DISABLED,
+        clientAuth,
+        policy.protocols.toArray(String[]::new),
+        /* startTls= */ false);
   }
 
   private static PemFile file(Map<Path, PemFile> files, Optional<Path> path) {
