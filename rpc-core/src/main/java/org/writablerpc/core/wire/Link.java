@@ -47,6 +47,9 @@ public final class Link {
     void onClosed(@Nullable Throwable cause);
   }
 
+  /** The event with which a handler nearer the socket asks for some bytes to be written at once. */
+  public static final Object SEND_ANYTHING = new Object();
+
   private static final long LINGER_NANOS = 500_000_000;
 
   private final Loop loop;
@@ -241,6 +244,19 @@ public final class Link {
         exceptionCaught(context, e);
       } finally {
         in.release();
+      }
+    }
+
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+      if (event != SEND_ANYTHING) {
+        context.fireUserEventTriggered(event);
+      } else if (!closed && handshake.isDone()) {
+        // A pong asks for no answer, but not every wire has one.
+        if (outbox.queuedBytes() == 0 && !signal(FrameType.PONG, 0)) {
+          signal(FrameType.PING, 0);
+        }
+        outbox.writeOneByte();
       }
     }
 

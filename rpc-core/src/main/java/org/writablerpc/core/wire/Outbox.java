@@ -1,6 +1,7 @@
 package org.writablerpc.core.wire;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelProgressiveFuture;
 import io.netty.channel.ChannelProgressiveFutureListener;
@@ -14,7 +15,8 @@ import org.writablerpc.core.loop.Loop;
  * The frames that wait to leave one connection. For the loop's owner.
  *
  * <p>Frames queued during a batch leave together, in one write. Invariant: Netty holds at most one
- * buffer for the connection, so everything else is still here, where it can be withdrawn.
+ * buffer for the connection, apart from single bytes, so everything else is still here, where it
+ * can be withdrawn.
  */
 final class Outbox {
   private static final int BUFFERS_PER_TURN = 8;
@@ -43,6 +45,7 @@ final class Outbox {
   private byte @Nullable [] preamble;
   private boolean due;
   private boolean blocked;
+  private int singleBytesWaiting;
   private boolean closed;
 
   Outbox(Loop loop, Channel channel, MemoryBudget.Account account, Observer observer) {
@@ -93,7 +96,7 @@ final class Outbox {
   }
 
   boolean isEmpty() {
-    return first == null && preamble == null && !blocked;
+    return first == null && preamble == null && !blocked && singleBytesWaiting == 0;
   }
 
   /** Drops all that is queued, and all that is added later. */
@@ -137,7 +140,9 @@ final class Outbox {
 
   void flush() {
     try {
-      for (int i = 0; i < BUFFERS_PER_TURN && !blocked && !isEmpty(); i++) {
+      for (int i = 0;
+          i < BUFFERS_PER_TURN && !blocked && (first != null || preamble != null);
+          i++) {
         write(fill(loop.buffers().borrow()));
       }
     } catch (OutOfMemoryError e) {
@@ -147,6 +152,18 @@ final class Outbox {
       flushSoon();
     }
     observer.onFlushed();
+  }
+
+  /** Writes the next byte of a queued frame at once, even behind a write that is waiting. */
+  @SuppressWarnings("FutureReturnValueIgnored") // If it fails, so does the next read or write.
+  void writeOneByte() {
+    if (first != null && preamble == null) {
+      singleBytesWaiting++;
+      channel.writeAndFlush(fill(Unpooled.buffer(1, 1))).addListener(written -> {
+        singleBytesWaiting--;
+        flushSoon();
+      });
+    }
   }
 
   private ByteBuf fill(ByteBuf buffer) {
