@@ -1,8 +1,11 @@
 package org.writablerpc.core.tls;
 
-import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.WriteBufferWaterMark;
+import io.netty.handler.ssl.JdkSslContext;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.util.concurrent.Future;
@@ -19,10 +22,9 @@ import org.writablerpc.core.wire.Failure;
 
 /** One set of certificates, ready to secure channels. Channels are for their loop's owner. */
 public final class TlsContext {
-  private static final long CLOSE_NOTIFY_MILLIS = 100;
-
   private final SslContext context;
   private final @Nullable X509Certificate own;
+  private final long keyLimit = KeyLimit.bytes();
 
   TlsContext(SslContext context, @Nullable X509Certificate own) {
     this.context = context;
@@ -46,12 +48,16 @@ public final class TlsContext {
     if (own != null) {
       channel.pipeline().addFirst(new TlsFailures.OwnDates(own));
     }
-    channel.pipeline().addFirst(configured(handler));
+    channel.pipeline().addFirst(withCompanions(handler));
     return handler.handshakeFuture();
   }
 
-  SslHandler accept(ByteBufAllocator allocator, Executor executor) {
-    return configured(context.newHandler(allocator, executor));
+  /** Adds a server's handlers just after the gate. */
+  void accept(ChannelHandlerContext gate, Executor executor) {
+    ChannelHandler[] handlers = withCompanions(context.newHandler(gate.alloc(), executor));
+    for (int i = handlers.length - 1; i >= 0; i--) {
+      gate.pipeline().addAfter(gate.name(), null, handlers[i]);
+    }
   }
 
   /** Makes a channel read into buffers of its own, since the handler keeps parts of records. */
@@ -59,12 +65,24 @@ public final class TlsContext {
     channel
         .config()
         .setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(512, 2048, IoBuffers.BYTES));
+    // Above the high mark the handler sends KeyUpdates, but no longer the data that must part them.
+    // The outbox sets its own limit of one buffer.
+    channel
+        .config()
+        .setWriteBufferWaterMark(new WriteBufferWaterMark(IoBuffers.BYTES, 4 * IoBuffers.BYTES));
   }
 
-  private static SslHandler configured(SslHandler handler) {
+  /** The handler and those that follow it, in order. */
+  private ChannelHandler[] withCompanions(SslHandler handler) {
     handler.setHandshakeTimeoutMillis(0); // The link times the whole handshake.
-    handler.setCloseNotifyFlushTimeoutMillis(CLOSE_NOTIFY_MILLIS);
-    return handler;
+    handler.setCloseNotifyFlushTimeoutMillis(0); // QuietClose times this.
+    boolean jdk = context instanceof JdkSslContext wrapper
+        && wrapper.context().getProvider().getName().equals("SunJSSE");
+    return jdk
+        ? new ChannelHandler[] {
+          handler, new QuietClose(), new KeyUpdates(handler.engine(), keyLimit)
+        }
+        : new ChannelHandler[] {handler, new QuietClose()};
   }
 
   /** The subject of the certificate that the peer proved, if it did. */

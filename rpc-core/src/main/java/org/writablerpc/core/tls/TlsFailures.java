@@ -3,6 +3,7 @@ package org.writablerpc.core.tls;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.ssl.NotSslRecordException;
+import io.netty.handler.ssl.SslClosedEngineException;
 import java.security.cert.CertPathBuilderException;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateExpiredException;
@@ -26,6 +27,9 @@ final class TlsFailures {
   private TlsFailures() {}
 
   static @Nullable Failure explain(Throwable thrown) {
+    if (thrown instanceof SslClosedEngineException) {
+      return null; // A write has crossed the peer's orderly close, as it may without TLS.
+    }
     boolean tls = false;
     String verdict = "";
     String details = "";

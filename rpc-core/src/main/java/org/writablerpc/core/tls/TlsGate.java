@@ -89,7 +89,7 @@ public final class TlsGate extends ChannelInboundHandlerAdapter {
       return;
     }
     try {
-      context.pipeline().addAfter(context.name(), null, current.accept(context.alloc(), executor));
+      current.accept(context, executor);
     } catch (RuntimeException e) {
       context.fireExceptionCaught(e);
       return;
