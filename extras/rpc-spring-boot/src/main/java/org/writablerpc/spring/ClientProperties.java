@@ -49,7 +49,10 @@ record ClientProperties(
     }
     PropertyMapper given = PropertyMapper.get();
     given.from(tls.toTls()).to(builder::tls);
-    given.from(token).to(secret -> builder.token(() -> secret));
+    given
+        .from(token)
+        .as(secret -> Secrets.resolved("token", secret))
+        .to(secret -> builder.token(() -> secret));
     given.from(timeout).to(builder::timeout);
     given.from(maxAttempts).to(builder::maxAttempts);
     given.from(maxReconnectDelay).to(builder::maxReconnectDelay);

@@ -3,14 +3,19 @@ package org.writablerpc.spring;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.observation.ObservationRegistry;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.context.properties.ConfigurationPropertiesBindHandlerAdvisor;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.health.autoconfigure.contributor.ConditionalOnEnabledHealthIndicator;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Role;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.Environment;
 import org.writablerpc.core.Interceptor;
 import org.writablerpc.io.Configuration;
 
@@ -23,6 +28,17 @@ public final class RpcAutoConfiguration {
   @Bean
   static BeanFactoryPostProcessor rpcProxyInjection() {
     return ProxyResolver::install;
+  }
+
+  @Bean
+  static BeanFactoryPostProcessor rpcSpellingCheck(ConfigurableEnvironment environment) {
+    return beans -> SpellingCheck.run(environment, beans);
+  }
+
+  @Bean
+  @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+  static ConfigurationPropertiesBindHandlerAdvisor rpcNameClashes(Environment environment) {
+    return handler -> new NameClashes(handler, environment);
   }
 
   @Bean

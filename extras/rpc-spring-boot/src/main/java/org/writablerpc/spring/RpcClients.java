@@ -43,9 +43,8 @@ final class RpcClients implements DisposableBean {
   private RpcClient build(String name) {
     RpcClient.Builder builder = RpcClient.builder().configuration(shared.configuration());
     shared.interceptors().forEach(builder::intercept);
-    ClientProperties properties = name.isEmpty()
-        ? shared.properties().client()
-        : shared.properties().clients().get(name);
+    ClientProperties properties =
+        name.isEmpty() ? shared.properties().client() : shared.properties().client(name);
     try {
       if (properties != null) {
         properties.applyTo(builder);

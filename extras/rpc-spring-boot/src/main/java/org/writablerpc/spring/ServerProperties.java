@@ -57,6 +57,7 @@ record ServerProperties(
       builder.bind(UnixDomainSocketAddress.of(socket));
     }
     if (!tokens.isEmpty()) {
+      tokens.forEach((name, secret) -> Secrets.resolved("wrpc.server.tokens." + name, secret));
       builder.authenticate(Tokens.fixed(tokens));
     }
     if (allowPlaintext) {
