@@ -91,7 +91,9 @@ final class Watch implements AutoCloseable {
 
   private synchronized void onChange(@Nullable ChildData before, @Nullable ChildData after) {
     String node = Objects.requireNonNull(after != null ? after : before).getPath();
-    if (node.equals(path) || !ZKPaths.getPathAndNode(node).getPath().equals(path)) {
+    if (node.equals(path)
+        || !ZKPaths.getPathAndNode(node).getPath().equals(path)
+        || ZKPaths.getNodeFromPath(node).equals(ServicePath.KEEPER)) {
       return;
     }
     InetSocketAddress was = byNode.remove(node);

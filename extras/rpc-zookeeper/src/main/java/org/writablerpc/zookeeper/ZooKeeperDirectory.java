@@ -20,11 +20,13 @@ import org.writablerpc.server.Announcer;
  * clientBuilder.resolver(directory.resolver());
  * }</pre>
  *
- * <p>Each server is an ephemeral child of the path, holding {@code host:port} in UTF-8.
+ * <p>Each server is an ephemeral child of the path, holding {@code host:port} in UTF-8. The path is
+ * persistent, and no node that is made here grants more than its parent does.
  */
 public final class ZooKeeperDirectory {
   private final CuratorFramework curator;
   private final String path;
+  private final ServicePath servicePath;
 
   /**
    * Uses a Curator client, which the caller starts first and closes after the servers and clients.
@@ -34,6 +36,7 @@ public final class ZooKeeperDirectory {
   public ZooKeeperDirectory(CuratorFramework curator, String path) {
     this.curator = Objects.requireNonNull(curator, "curator");
     this.path = PathUtils.validatePath(path);
+    servicePath = new ServicePath(curator, path);
   }
 
   /**
@@ -49,7 +52,7 @@ public final class ZooKeeperDirectory {
         throw new IllegalStateException("A server that listens on every interface must say which"
             + " host its clients should call; use announcer(host)");
       }
-      return Announcement.make(started(), path, bound);
+      return Announcement.make(started(), servicePath, bound);
     };
   }
 
@@ -60,7 +63,9 @@ public final class ZooKeeperDirectory {
           "\"" + host + "\" is no host name or IP address; give it without a port or brackets");
     }
     return address -> Announcement.make(
-        started(), path, InetSocketAddress.createUnresolved(host, inet(address).getPort()));
+        started(),
+        servicePath,
+        InetSocketAddress.createUnresolved(host, inet(address).getPort()));
   }
 
   /** Gives a client the listed servers. While ZooKeeper is away, the client keeps its last list. */

@@ -63,13 +63,16 @@ final class Ensemble implements BeforeEachCallback, AfterEachCallback {
 
   /** A client with a session of its own, not yet started. */
   CuratorFramework newCurator(int sessionMillis, int connectionMillis) {
-    return closing(CuratorFrameworkFactory.builder()
+    return closing(builder(sessionMillis, connectionMillis).build());
+  }
+
+  CuratorFrameworkFactory.Builder builder(int sessionMillis, int connectionMillis) {
+    return CuratorFrameworkFactory.builder()
         .connectString(zooKeeper.getConnectString())
         .sessionTimeoutMs(sessionMillis)
         .connectionTimeoutMs(connectionMillis)
         .retryPolicy(new RetryOneTime(10))
-        .defaultData(new byte[0])
-        .build());
+        .defaultData(new byte[0]);
   }
 
   CuratorFramework curator(int sessionMillis) {
