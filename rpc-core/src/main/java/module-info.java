@@ -23,6 +23,7 @@ module org.writablerpc.core {
       org.writablerpc.server,
       org.writablerpc.client;
   exports org.writablerpc.core.loop to
+      org.writablerpc.zookeeper,
       org.writablerpc.server,
       org.writablerpc.client;
   exports org.writablerpc.core.protocol to

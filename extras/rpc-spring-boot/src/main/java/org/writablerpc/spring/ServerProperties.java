@@ -27,6 +27,8 @@ import org.writablerpc.server.Tokens;
  * @param deadPeerTimeout Time within which a silent peer with open calls is dropped: 20s by default.
  * @param maxBlockedHandlers How many handlers may block at once: 512 by default.
  * @param maxStreamThreads How many calls with a Stream may be open: 1024 by default.
+ * @param maxConnections How many connections may be open: by default fewer than the process's descriptors.
+ * @param exposeExceptionMessages Whether callers get the message of an undeclared exception.
  * @param idleTimeout How long an unused connection stays open: 5m by default.
  * @param drainDelay How long shutdown goes on serving with the health DRAINING: 0 by default.
  * @param drainTimeout How long shutdown then waits for open calls: 30s by default.
@@ -46,6 +48,8 @@ record ServerProperties(
     @Nullable Duration deadPeerTimeout,
     @Nullable Integer maxBlockedHandlers,
     @Nullable Integer maxStreamThreads,
+    @Nullable Integer maxConnections,
+    boolean exposeExceptionMessages,
     @Nullable Duration idleTimeout,
     @Nullable Duration drainDelay,
     @Nullable Duration drainTimeout) {
@@ -63,6 +67,9 @@ record ServerProperties(
     if (allowPlaintext) {
       builder.allowPlaintext();
     }
+    if (exposeExceptionMessages) {
+      builder.exposeExceptionMessages();
+    }
     PropertyMapper given = PropertyMapper.get();
     given.from(tls.toTls()).to(builder::tls);
     given.from(maxFrameSize).to(size -> builder.maxFrameBytes(Math.toIntExact(size.toBytes())));
@@ -72,6 +79,7 @@ record ServerProperties(
     given.from(deadPeerTimeout).to(builder::deadPeerTimeout);
     given.from(maxBlockedHandlers).to(builder::maxBlockedHandlers);
     given.from(maxStreamThreads).to(builder::maxStreamThreads);
+    given.from(maxConnections).to(builder::maxConnections);
     given.from(idleTimeout).to(builder::idleTimeout);
     given.from(drainDelay).to(builder::drainDelay);
     given.from(drainTimeout).to(builder::drainTimeout);

@@ -3,7 +3,6 @@ package org.writablerpc.zookeeper;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.InetSocketAddress;
-import java.security.PrivilegedAction;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -17,6 +16,7 @@ import org.apache.zookeeper.KeeperException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.writablerpc.core.loop.LibraryThreads;
 
 /**
  * Keeps one server listed until it is closed. A thread of its own does all that blocks.
@@ -73,14 +73,8 @@ final class Announcement implements AutoCloseable {
     }
   }
 
-  /** The thread takes neither the caller's thread-locals nor, on JDK 17, its Subject. */
-  @SuppressWarnings("removal")
   private static Thread newThread(Runnable task) {
-    PrivilegedAction<Thread> make = () -> new Thread(null, task, "wrpc-zookeeper", 0, false);
-    Thread thread = java.security.AccessController.doPrivileged(make);
-    thread.setContextClassLoader(Announcement.class.getClassLoader());
-    thread.setDaemon(true);
-    return thread;
+    return LibraryThreads.create(task, "wrpc-zookeeper", Announcement.class.getClassLoader());
   }
 
   private boolean keepListed() throws Exception {
