@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
@@ -109,7 +110,11 @@ class CertificateExpiryTest {
   void aClientThatIgnoresTheCloseIsServedNoMoreAndCannotResumeItsSession() throws Exception {
     Pki pki = new Pki(folder);
     RpcServer server = serve(pki.as(Pki.issue(Pki.server())));
-    SSLContext context = contextOf(Pki.issue(Pki.named("ada").notAfter(soon())));
+    X509Bundle identity = Pki.issue(Pki.named("ada").notAfter(soon()));
+    SSLContext context = contextOf(identity);
+    // This session ends before the expiry, so the server never sees a reason to invalidate it.
+    SSLContext early = contextOf(identity);
+    secured(early, server).greet().close();
     byte[] call = Frames.frame(
         Frames.CALL, 1, Frames.target(Feed.class.getName(), "caller()"), new byte[] {0});
 
@@ -120,11 +125,15 @@ class CertificateExpiryTest {
       peer.send(call);
       assertMentions(peer.expect(Frames.FAILURE).payload(), "expired");
     }
-    assertThrows(Throwable.class, () -> {
-      try (RawPeer again = secured(context, server)) {
-        again.greet();
+    for (SSLContext resuming : List.of(context, early)) {
+      try (RawPeer again = secured(resuming, server)) {
+        // A REFUSED frame, or a full handshake that fails.
+        Throwable refusal = assertThrows(Throwable.class, again::greet);
+        assertTrue(
+            refusal instanceof IOException || refusal.getMessage().contains("expired"),
+            refusal.toString());
       }
-    });
+    }
     eventually("no connection is left", () -> server.statistics().connections() == 0);
   }
 

@@ -18,6 +18,7 @@ import java.nio.charset.MalformedInputException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
@@ -123,6 +124,20 @@ class ExceptionStateTest {
     }
   }
 
+  static final class Misplaced extends Declined {
+    final Path path;
+
+    Misplaced(String path) {
+      super(null, 404, false);
+      this.path = Path.of(path);
+    }
+
+    @Override
+    public String getMessage() {
+      return path.toString();
+    }
+  }
+
   static final class Duplicate extends SQLException {
     final String constraint;
 
@@ -201,6 +216,8 @@ class ExceptionStateTest {
   @Test
   void anOverriddenGetMessageGivesTheSameText() {
     assertEquals("too late", send(new Composed("too late", 408)).detail());
+
+    assertEquals(404, send(new Misplaced("ledger")).code);
 
     Prefixed writable = new Prefixed("frozen");
     writable.account = 17;

@@ -255,6 +255,13 @@ class ExceptionsTest {
     Exception caught = assertThrowsExactly(Exception.class, relayed::anything);
 
     assertMentions(caught.getMessage(), idIn(caught.getMessage()));
+    Throwable cause = toThrow;
+    for (Exception wrapper :
+        List.of(new IllegalStateException(cause), new IOException(new RuntimeException(cause)))) {
+      toThrow = wrapper;
+      assertMentions(
+          assertThrowsExactly(wrapper.getClass(), relayed::act).getMessage(), "the server's log");
+    }
     String wire = replies.toString(ISO_8859_1);
     assertMentions(wire, "UncheckedTimeoutException");
     assertFalse(wire.contains("bo@"), wire);
@@ -360,6 +367,13 @@ class ExceptionsTest {
       mayHaveRun(Status.APPLICATION_ERROR, bank::anything, RpcException.class.getName());
     }
 
+    connect(RpcServer.builder().intercept(call -> {
+      lacking.run();
+      return call.proceed();
+    }));
+    mayHaveRun(Status.APPLICATION_ERROR, bank::plain, RpcException.class.getName());
+
+    connect();
     toThrow = new IOException("wrapped", toThrow);
     assertNull(assertThrowsExactly(IOException.class, bank::act).getCause());
   }

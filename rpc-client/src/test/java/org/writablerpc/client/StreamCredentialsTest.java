@@ -209,6 +209,20 @@ class StreamCredentialsTest {
     mayHaveRun(Status.UNAUTHENTICATED, stream);
   }
 
+  @Test
+  void aRenewalThatCouldNotBeCheckedIsTriedAgain() throws InterruptedException {
+    authenticatorIsDown = true;
+    namesByToken.clear();
+    namesByToken.put("second", "ada");
+    token = "second";
+    pass(Duration.ofMillis(2250));
+    authenticatorIsDown = false;
+
+    pass(PROMISE);
+
+    assertStillFlows();
+  }
+
   @ParameterizedTest
   @CsvSource({"second, bob", "weak, ada"})
   void aTokenOfAnotherCallerOrOfLesserRightsRenewsNothing(String next, String name) {

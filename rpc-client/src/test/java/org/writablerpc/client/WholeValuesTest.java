@@ -170,6 +170,26 @@ class WholeValuesTest {
     private Options() {}
   }
 
+  static final class Bag {
+    static final Bag EMPTY = new Bag();
+
+    transient List<String> items;
+
+    private Bag() {}
+  }
+
+  /** What Scala's compiler makes of a case object. */
+  @SuppressWarnings("IdentifierName")
+  static final class None implements Serializable {
+    static final None MODULE$ = new None();
+
+    private None() {}
+
+    private Object writeReplace() {
+      return "a proxy";
+    }
+  }
+
   static final class Page extends ArrayList<String> {
     int total = 40;
   }
@@ -323,7 +343,13 @@ class WholeValuesTest {
   void aConstantArrivesAsTheOneInstanceHoweverBusyItsCodecIs() {
     Echo echo = echo();
     for (Object constant : List.of(
-        Unit.METRE, Origin.ZERO, Nothing.INSTANCE, Lazy.Holder.INSTANCE, Colour.RED, Colour.BLUE)) {
+        Unit.METRE,
+        Origin.ZERO,
+        Nothing.INSTANCE,
+        Lazy.Holder.INSTANCE,
+        Colour.RED,
+        Colour.BLUE,
+        None.MODULE$)) {
       for (Object received : (List<?>) echo.any(Collections.nCopies(500, constant))) {
         assertSame(constant, received);
       }
@@ -341,6 +367,7 @@ class WholeValuesTest {
   void aConstantThatCannotBeToldFailsItsCall() {
     Echo echo = echo();
 
+    neverRan(Status.BAD_DATA, () -> echo.any(new Bag()), "all its fields are transient");
     neverRan(Status.BAD_DATA, () -> echo.any(Marker.END), "make it an enum");
     neverRan(
         Status.BAD_DATA, () -> echo.any(new Unit("?")), "readResolve returned a java.lang.String");

@@ -1,6 +1,7 @@
 package org.writablerpc.server;
 
 import java.io.IOException;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.RpcException;
 import org.writablerpc.core.protocol.RemoteMethod;
@@ -19,7 +20,11 @@ record Disclosure(boolean exposesMessages, ServerLog log) {
   /** Returns the text to send in place of a handler's message, or null to send the message. */
   @Nullable
   String standInFor(RemoteMethod method, String peer, Throwable thrown) {
-    if (!(thrown instanceof RpcException) && method.exceptions().declares(thrown)) {
+    Predicate<Throwable> declared =
+        each -> !(each instanceof RpcException) && method.exceptions().declares(each);
+    if (!exposesMessages && repeatsCause(thrown, declared)) {
+      return pointerTo(method, peer, thrown);
+    } else if (declared.test(thrown)) {
       return null;
     } else if (exposesMessages || ExceptionCodec.isCommon(thrown)) {
       log.handlerFailed(method, peer, thrown);
@@ -39,12 +44,28 @@ record Disclosure(boolean exposesMessages, ServerLog log) {
         || thrown == null
         || thrown instanceof LimitExceededException
         || thrown instanceof Unsendable
-        || thrown.getClass().getModule() == Object.class.getModule()) {
+        || (isBasic(thrown) && !repeatsCause(thrown, each -> false))) {
       return failure;
     }
     String standIn = thrown.getClass().getName() + ": " + pointerTo(method, peer, thrown);
     String reason = failure.reason().replace(UserCode.describe(thrown), standIn);
     return new Failure(failure.status(), failure.mayHaveRun(), reason, null);
+  }
+
+  /** Whether its message is just that of a cause which may not be shown, as a bare wrapper's is. */
+  private static boolean repeatsCause(Throwable thrown, Predicate<Throwable> declared) {
+    try {
+      Throwable cause = thrown.getCause();
+      return cause != null
+          && cause.toString().equals(thrown.getMessage())
+          && (!(isBasic(cause) || declared.test(cause)) || repeatsCause(cause, declared));
+    } catch (RuntimeException inItsGetters) {
+      return false;
+    }
+  }
+
+  private static boolean isBasic(Throwable thrown) {
+    return thrown.getClass().getModule() == Object.class.getModule();
   }
 
   private String pointerTo(RemoteMethod method, String peer, Throwable thrown) {

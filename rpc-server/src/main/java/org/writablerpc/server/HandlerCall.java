@@ -13,6 +13,7 @@ import org.writablerpc.core.RpcException;
 import org.writablerpc.core.Status;
 import org.writablerpc.core.limits.Charge;
 import org.writablerpc.core.loop.Habit;
+import org.writablerpc.core.protocol.CallFailures;
 import org.writablerpc.core.protocol.InterceptorChain;
 import org.writablerpc.core.scope.CallScope;
 import org.writablerpc.core.wire.CallFields;
@@ -208,7 +209,9 @@ class HandlerCall extends ServerCall {
       reply(null);
     } else if (thrown == null) {
       reply(Reply.result(connection, id, method, result));
-    } else if (thrown instanceof RpcException refusal && barHandler()) {
+    } else if (thrown instanceof RpcException refusal
+        && barHandler()
+        && !CallFailures.includes(refusal)) {
       refuse(refusal.status(), String.valueOf(refusal.getMessage()));
     } else {
       reply(Reply.thrown(connection, id, method, thrown));

@@ -21,7 +21,7 @@ final class MisdirectedCall extends ServerCall {
   }
 
   @Override
-  void start(@Nullable Principal caller) {
+  public void start(@Nullable Principal caller) {
     if (connection.server.settings.security().authorizer() == null) {
       deny(explain()); // No user code is involved, so it need not wait behind handlers.
     } else {

@@ -65,12 +65,10 @@ final class Server {
   final Refusals refusals = new Refusals();
   final Habit misdirectedCalls = new Habit();
 
-  // Strangers cause this work, so it has limits of its own and takes no handler's place.
-  final Executor authenticators;
-  final Executor handshakes;
+  final AuthenticationContext authentication;
 
-  /** Checks the tokens of known callers again, who must not queue behind strangers. */
-  final Executor reauthenticators;
+  /** Strangers cause this work, so it has a limit of its own and takes no handler's place. */
+  final Executor handshakes;
 
   private final Loop acceptorLoop;
   private final Acceptor acceptor;
@@ -100,8 +98,11 @@ final class Server {
         null);
     deduplication = new DeduplicationStore(Math.min(budget.bound() / 8, MAX_STORED_REPLY_BYTES));
     streamThreads = new StreamThreads(settings.maxStreamThreads);
-    authenticators = loops.newExecutor(MAX_AUTHENTICATORS);
-    reauthenticators = loops.newExecutor(MAX_AUTHENTICATORS);
+    authentication = new AuthenticationContext(
+        settings.security,
+        loops.newExecutor(MAX_AUTHENTICATORS),
+        loops.newExecutor(MAX_AUTHENTICATORS),
+        settings.limits.handshakeNanos());
     handshakes = loops.newExecutor(MAX_HANDSHAKES);
     this.acceptorLoop = acceptorLoop;
     acceptor = new Acceptor(acceptorLoop, log, this::accept);

@@ -22,7 +22,7 @@ import org.writablerpc.core.wire.Payload;
  * #run}. The loop may {@link #abandon} it at any time. The phase settles the one race that matters:
  * a call that is abandoned while WAITING never starts.
  */
-abstract class ServerCall extends CallScope implements Job, OpenCalls.Call, Runnable {
+abstract class ServerCall extends CallScope implements Job, OpenCalls.Call, AdmittedCall, Runnable {
   private static final int WAITING = 0;
   private static final int ABANDONED = 1;
   private static final int RUNNING = 2;
@@ -85,14 +85,24 @@ abstract class ServerCall extends CallScope implements Job, OpenCalls.Call, Runn
    */
   abstract boolean serve();
 
-  /** Queues the call, on the loop, once the caller is known. */
-  void start(@Nullable Principal caller) {
+  @Override
+  public final long arrivedAt() {
+    return arrived;
+  }
+
+  @Override
+  public @Nullable ServedMethod streamingMethod() {
+    return null;
+  }
+
+  @Override
+  public void start(@Nullable Principal caller) {
     principal = caller;
     connection.loop.submit(this);
   }
 
-  /** Ends a call, on the loop, in place of {@link #start}. */
-  final void deny(Failure failure) {
+  @Override
+  public final void deny(Failure failure) {
     fail(failure);
     run();
   }
@@ -233,8 +243,8 @@ abstract class ServerCall extends CallScope implements Job, OpenCalls.Call, Runn
     abandon(Status.DEADLINE_EXCEEDED, "its time ran out");
   }
 
-  /** Ends the call for the client, on the loop, without waiting for the handler. */
-  final void abandon(Status status, String reason) {
+  @Override
+  public final void abandon(Status status, String reason) {
     if (open) {
       close(Failure.neverRan(status, reason), false);
     }

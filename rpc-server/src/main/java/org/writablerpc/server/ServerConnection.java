@@ -41,7 +41,7 @@ import org.writablerpc.core.wire.Renewal;
  * <p>Owned by its loop. A call is open while it is in the table, and whoever removes it sends the
  * only answer that it gets. Other threads may use the final fields.
  */
-final class ServerConnection implements Link.Listener {
+final class ServerConnection implements Link.Listener, Identity.Listener {
   final Server server;
   final Loop loop;
   final Lane lane = new Lane();
@@ -93,7 +93,7 @@ final class ServerConnection implements Link.Listener {
         : channel.parent().localAddress() instanceof InetSocketAddress
             ? new InetSocketAddress(0)
             : server.address();
-    identity = new Identity(this);
+    identity = new Identity(loop, server.authentication, this);
   }
 
   void open() {
@@ -130,11 +130,22 @@ final class ServerConnection implements Link.Listener {
     return calls.size();
   }
 
-  List<StreamingCall> openStreams() {
+  @Override
+  public List<AdmittedCall> openStreams() {
     return calls.snapshot().stream()
-        .filter(StreamingCall.class::isInstance)
-        .map(StreamingCall.class::cast)
+        .<AdmittedCall>map(call -> call)
+        .filter(call -> call.streamingMethod() != null)
         .toList();
+  }
+
+  @Override
+  public void onWithdrawn() {
+    drain();
+  }
+
+  @Override
+  public void onAuthenticatorFailed(Throwable cause) {
+    server.log.authenticatorFailed(peer(), cause);
   }
 
   String peer() {
@@ -162,7 +173,7 @@ final class ServerConnection implements Link.Listener {
 
   @Override
   public Executor handshakeExecutor() {
-    return server.authenticators;
+    return server.authentication.forStrangers();
   }
 
   @Override
@@ -171,7 +182,8 @@ final class ServerConnection implements Link.Listener {
     identity.establish(hello, TlsContext.peerOf(channel), CertificateExpiry.of(channel));
   }
 
-  void welcome() {
+  @Override
+  public void onAuthenticated() {
     if (state == State.GREETING && server.settings.connectionLimit().accept(this)) {
       state = State.OPEN;
       TlsGate.open(channel);

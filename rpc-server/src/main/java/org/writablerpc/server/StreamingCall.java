@@ -57,7 +57,12 @@ final class StreamingCall extends HandlerCall implements Conduit {
   }
 
   @Override
-  void start(@Nullable Principal caller) {
+  public ServedMethod streamingMethod() {
+    return method;
+  }
+
+  @Override
+  public void start(@Nullable Principal caller) {
     Items out = method.remote.download();
     boolean needsThread = handlerWaitsForItems() || (out != null && out.isBlocking());
     hasThread = needsThread && connection.server.streamThreads.tryTake(connection);

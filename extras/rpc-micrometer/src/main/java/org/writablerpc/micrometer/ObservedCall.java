@@ -72,7 +72,7 @@ final class ObservedCall {
           ? Status.CANCELLED
           : Status.DEADLINE_EXCEEDED;
     } else if (failure instanceof RpcException refusal
-        && !(call.wasDispatched() && CallFailures.includes(refusal))) {
+        && !CallFailures.includes(refusal)) {
       return refusal.status();
     }
     return failure == null

@@ -75,7 +75,7 @@ public final class Thrown {
     if (!rebuilt.exact() || !rebuilt.lost().isEmpty()) {
       String lost = rebuilt.lost().isEmpty()
           ? ""
-          : "what did not travel is zero or null (" + String.join(", ", rebuilt.lost()) + "); ";
+          : "some of the exception did not travel (" + String.join(", ", rebuilt.lost()) + "); ";
       Exception note = describe.apply(failure.after(lost));
       rebuilt.exception().addSuppressed(note instanceof IOException ? note.getCause() : note);
     }

@@ -7,7 +7,7 @@ import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
-import java.util.Objects;
+import java.util.List;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLPeerUnverifiedException;
@@ -39,17 +39,25 @@ public final class CertificateExpiry {
       return null;
     }
     SSLSession session = handler.engine().getSession();
-    // One that had expired before the session began did not count, as a spare root does not.
+    List<Instant> peers = endsOf(peerCertificates(session));
+    // The peer's own always counts. Any other that had expired before the session began was not
+    // needed, as a spare root is not.
     Instant began = Instant.ofEpochMilli(session.getCreationTime());
-    return Stream.of(peerCertificates(session), session.getLocalCertificates())
-        .filter(Objects::nonNull)
-        .flatMap(Stream::of)
-        .filter(X509Certificate.class::isInstance)
-        .map(certificate -> ((X509Certificate) certificate).getNotAfter().toInstant())
-        .filter(end -> !end.isBefore(began))
+    Stream<Instant> others = Stream.concat(
+            peers.stream(), endsOf(session.getLocalCertificates()).stream())
+        .filter(end -> !end.isBefore(began));
+    return Stream.concat(peers.stream().limit(1), others)
         .min(Comparator.naturalOrder())
         .map(end -> new CertificateExpiry(session, end))
         .orElse(null);
+  }
+
+  private static List<Instant> endsOf(Certificate @Nullable [] chain) {
+    return Stream.ofNullable(chain)
+        .flatMap(Stream::of)
+        .filter(X509Certificate.class::isInstance)
+        .map(certificate -> ((X509Certificate) certificate).getNotAfter().toInstant())
+        .toList();
   }
 
   private static Certificate @Nullable [] peerCertificates(SSLSession session) {

@@ -106,7 +106,8 @@ final class ExceptionBuilder {
   }
 
   /** Tries the constructors, simplest first, with the message where the only string goes. */
-  private @Nullable Throwable throughOwnConstructors() throws IOException {
+  @Nullable
+  Throwable throughOwnConstructors() throws IOException {
     List<Constructor<?>> constructors = new ArrayList<>(List.of(type.getDeclaredConstructors()));
     constructors.removeIf(constructor -> !constructor.trySetAccessible());
     constructors.sort(Comparator.<Constructor<?>>comparingInt(Constructor::getParameterCount)

@@ -163,8 +163,13 @@ final class ExceptionFields {
     if (state == null) {
       getters.stream().map(getter -> getter + "()").filter(values::containsKey).forEach(lost::add);
     }
-    Throwable exception =
-        new ExceptionBuilder(type, message, blank -> fill(blank, values)).build(detail, state);
+    Throwable exception = new ExceptionBuilder(type, message, blank -> fill(blank, values, true))
+        .build(detail, state);
+    if (exception == null && !lost.isEmpty() && !Modifier.isAbstract(type.getModifiers())) {
+      // Its getMessage needs an object that did not travel, and that a constructor may derive.
+      exception = new ExceptionBuilder(type, message, blank -> fill(blank, values, false))
+          .throughOwnConstructors();
+    }
     return exception == null ? null : new ExceptionCodec.Rebuilt(exception, true, lost);
   }
 
@@ -205,10 +210,14 @@ final class ExceptionFields {
     return state;
   }
 
-  private void fill(Throwable exception, Map<String, @Nullable Object> values) {
+  private void fill(
+      Throwable exception, Map<String, @Nullable Object> values, boolean clearsLostObjects) {
     try {
       for (Part part : parts) {
-        if (part.field != null) {
+        if (part.field != null
+            && (clearsLostObjects
+                || values.containsKey(part.name)
+                || part.field.getType().isPrimitive())) {
           part.field.set(
               exception, values.getOrDefault(part.name, EmptyValue.zeroOf(part.field.getType())));
         }

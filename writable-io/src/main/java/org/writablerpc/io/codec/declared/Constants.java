@@ -53,6 +53,11 @@ public final class Constants {
         : new Constants(type, holders, members, false);
   }
 
+  /** Whether a class is a Kotlin or Scala {@code object}, whose identity is all there is to send. */
+  static boolean isSingleton(Class<?> type) {
+    return singletonField(type) != null;
+  }
+
   /** Returns the field in which Kotlin or Scala keeps the one instance of an {@code object}. */
   private static @Nullable Field singletonField(Class<?> type) {
     if (!hasOnlyInheritedState(type)) {

@@ -80,7 +80,9 @@ public record Structure(
   }
 
   private static Structure ofPlainClass(Class<?> type) throws Unsendable, NoSuchMethodException {
-    requireAllStateInFields(type);
+    if (!Constants.isSingleton(type)) {
+      requireAllStateInFields(type);
+    }
     Constructor<?> constructor = type.getDeclaredConstructor();
     List<Field> fields = stateOf(type, false);
     Set<String> names = new HashSet<>();
@@ -93,7 +95,7 @@ public record Structure(
     Constants constants = readResolve == null ? Constants.of(type, fields) : null;
     if (fields.isEmpty()
         && readResolve == null
-        && constants == null
+        && !Constants.isSingleton(type)
         && !stateOf(type, true).isEmpty()) {
       throw new Unsendable(
           type, "all its fields are transient, so none of it would arrive" + ADVICE);
