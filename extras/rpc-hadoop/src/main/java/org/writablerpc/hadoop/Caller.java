@@ -13,10 +13,9 @@ import org.apache.hadoop.io.WritableUtils;
  *
  * @param stream the outermost frame in the stream
  * @param nearest the frame that called the stream
- * @param helper the outermost frame in a stream or in Hadoop's helpers, which says what is read
- * @param frame the frame that called that helper, and is given the result
+ * @param frame the first frame outside the stream and Hadoop's helpers, which is given the result
  */
-record Caller(StackFrame stream, StackFrame nearest, StackFrame helper, StackFrame frame) {
+record Caller(StackFrame stream, StackFrame nearest, StackFrame frame) {
   private static final StackWalker STACK =
       StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
 
@@ -26,22 +25,20 @@ record Caller(StackFrame stream, StackFrame nearest, StackFrame helper, StackFra
   }
 
   private static Caller find(Iterator<StackFrame> frames) {
-    StackFrame helper = frames.next();
-    while (!isStream(helper)) {
-      helper = frames.next();
+    StackFrame stream = frames.next();
+    while (!isStream(stream)) {
+      stream = frames.next();
     }
     StackFrame frame = frames.next();
     while (isStream(frame)) {
-      helper = frame;
+      stream = frame;
       frame = frames.next();
     }
-    StackFrame stream = helper;
     StackFrame nearest = frame;
     while (isHelper(frame)) {
-      helper = frame;
       frame = frames.next();
     }
-    return new Caller(stream, nearest, helper, frame);
+    return new Caller(stream, nearest, frame);
   }
 
   private static boolean isStream(StackFrame frame) {
@@ -59,11 +56,6 @@ record Caller(StackFrame stream, StackFrame nearest, StackFrame helper, StackFra
 
   Class<?> type() {
     return frame.getDeclaringClass();
-  }
-
-  /** Whether the caller asked for the value by a method of that name, such as {@code readByte}. */
-  boolean uses(String method) {
-    return helper.getMethodName().equals(method);
   }
 
   /** Whether the stream was asked for an int, by the caller or by a helper. */

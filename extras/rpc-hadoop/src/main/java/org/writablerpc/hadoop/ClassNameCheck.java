@@ -54,23 +54,21 @@ final class ClassNameCheck {
    * Checks the next bytes, which follow their own length and are about to be read.
    *
    * @param asUtf8 whether {@code UTF8.readString} may be their reader
-   * @return the allowed class that they spell, if that is known, whatever they are read for
    */
   @SuppressWarnings("deprecation") // ObjectWritable still uses UTF8.
-  @Nullable
-  Class<?> check(ByteSource in, byte[] target, int length, boolean asUtf8) throws IOException {
+  void check(ByteSource in, byte[] target, int length, boolean asUtf8) throws IOException {
     byte[] bytes = in.array();
     int start = in.position();
     boolean ofEmptySet = target.length == length
         && start >= Long.BYTES
         && BigEndian.getLong(bytes, start - Long.BYTES) == length;
     if (!(ofEmptySet || asUtf8) || (trustsProse && isProse(bytes, start, length))) {
-      return null;
+      return;
     }
     String ascii = Latin1.isAscii(bytes, start, length) ? Latin1.get(bytes, start, length) : null;
     Class<?> known = ascii == null ? null : passed.get(ascii);
     if (COMPACT_ARRAY.equals(ascii) || (known != null && isStillAllowed(known))) {
-      return known;
+      return;
     }
     Caller caller = Caller.find();
     String name;
@@ -80,13 +78,12 @@ final class ClassNameCheck {
       // Hadoop's own decoder is needed, since it accepts spellings that the JDK's does not.
       name = UTF8.fromBytes(Arrays.copyOfRange(bytes, start, start + length));
     } else {
-      return null;
+      return;
     }
     Class<?> type = admit(name);
     if (type != null) {
       passed.put(name, type);
     }
-    return type;
   }
 
   /** Is told why a read failed. */

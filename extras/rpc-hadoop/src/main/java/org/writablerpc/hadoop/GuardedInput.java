@@ -12,13 +12,11 @@ import org.writablerpc.io.codec.ByteSource;
 import org.writablerpc.io.codec.Maker;
 
 /**
- * The stream from which one of Hadoop's Writables is read. It has each class name, length and
- * compressed part checked before it hands that over. Owned by the thread that reads the value.
+ * The stream from which one of Hadoop's Writables is read. It checks class names and compressed data
+ * before it hands them over. Both are read in bulk after their length, so no other read is checked.
+ * Owned by the thread that reads the value.
  */
 class GuardedInput extends InputStream {
-  /** Is set only during a read, so that a thread keeps nothing of ours. */
-  private static final ThreadLocal<@Nullable GuardedInput> CURRENT = new ThreadLocal<>();
-
   static {
     // Their first use could otherwise come deep in a nested value, where an overflow of the stack
     // would leave them unusable for good.
@@ -34,11 +32,7 @@ class GuardedInput extends InputStream {
   final ByteSource source;
 
   private final GuardedReader reader;
-  private final DeclaredLengths lengths;
   private @Nullable CompressedValues compressed;
-
-  /** The byte before the last string, which in a map is the id of the class that it names. */
-  private int byteBeforeString;
 
   // The arrays that were last found to be, and not to be, the one that UTF8 reads strings into.
   private byte @Nullable [] utf8Buffer;
@@ -47,26 +41,14 @@ class GuardedInput extends InputStream {
   GuardedInput(ByteSource source, GuardedReader reader) {
     this.source = source;
     this.reader = reader;
-    lengths = new DeclaredLengths(source);
-  }
-
-  /** Is told of a class that a map has loaded, whose id and name were the last things read. */
-  static void mapLoaded(Class<?> type) {
-    GuardedInput input = CURRENT.get();
-    if (input != null) {
-      input.lengths.defineMapId(input.byteBeforeString, type);
-    }
   }
 
   final void readInto(Writable value) throws IOException {
-    lengths.announce(Layout.ofValue(value));
     readInto(value, value::readFields);
   }
 
   /** Hadoop always passes a {@code DataInputStream}, and some Writables count on that. */
   final void readInto(Object value, Fields fields) throws IOException {
-    GuardedInput outer = CURRENT.get();
-    CURRENT.set(this);
     try {
       fields.read(new DataInputStream(this));
     } catch (IOException | RuntimeException e) {
@@ -75,8 +57,6 @@ class GuardedInput extends InputStream {
         compressed.checkEarlyUse(e);
       }
       throw e;
-    } finally {
-      CURRENT.set(outer);
     }
     if (compressed != null) {
       compressed.inflateWithin(value, reader);
@@ -85,13 +65,12 @@ class GuardedInput extends InputStream {
 
   @Override
   public int read() throws IOException {
-    return lengths.read();
+    return source.read();
   }
 
   @Override
   public int read(byte[] target, int start, int length) throws IOException {
     Objects.checkFromIndexSize(start, length, target.length);
-    lengths.beforeBulkRead();
     if (!source.followsLength(length)) {
       return source.read(target, start, length);
     }
@@ -106,13 +85,9 @@ class GuardedInput extends InputStream {
       return length;
     }
     CompressedValues.countGzip(source, target, length);
-    Class<?> named = reader.names.check(source, target, length, isUtf8Buffer(target));
+    reader.names.check(source, target, length, isUtf8Buffer(target));
     int offset = source.take(length);
     System.arraycopy(source.array(), offset, target, start, length);
-    byteBeforeString = offset > Short.BYTES ? source.array()[offset - Short.BYTES - 1] & 0xff : 0;
-    if (named != null) {
-      lengths.afterName(named);
-    }
     return length;
   }
 

@@ -172,11 +172,7 @@ final class GuardedReader implements CodecExtension.Reader {
     @Override
     protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
       Class<?> admitted = admit(name);
-      if (admitted == null) {
-        return getParent().loadClass(name);
-      }
-      GuardedInput.mapLoaded(admitted);
-      return admitted;
+      return admitted != null ? admitted : getParent().loadClass(name);
     }
   }
 

@@ -7,8 +7,10 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.lang.reflect.Field;
 import java.util.Objects;
+import org.apache.hadoop.io.ArrayWritable;
 import org.apache.hadoop.io.DataOutputBuffer;
 import org.apache.hadoop.io.ObjectWritable;
+import org.apache.hadoop.io.TwoDArrayWritable;
 import org.apache.hadoop.io.UTF8;
 import org.apache.hadoop.io.WritableUtils;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class ReadSites {
   private static final int STRING_VALUE = siteOfValue("text");
   private static final int ENUM_VALUE = siteOfValue(Thread.State.NEW);
+  private static final int ARRAY_LENGTH = siteOfValue(new int[0]);
   private static final int V_INT_START =
       lastCaller(new byte[1], WritableUtils::readVLong).nearest().getByteCodeIndex();
 
@@ -35,6 +38,14 @@ final class ReadSites {
   static boolean isObjectsValue(Caller caller) {
     int site = caller.frame().getByteCodeIndex();
     return caller.type() == ObjectWritable.class && (site == STRING_VALUE || site == ENUM_VALUE);
+  }
+
+  /** Whether the int that is being read is the length of one of Hadoop's arrays. */
+  static boolean isArrayLength(Caller caller) {
+    Class<?> type = caller.type();
+    return type == ArrayWritable.class
+        || type == TwoDArrayWritable.class
+        || (type == ObjectWritable.class && caller.frame().getByteCodeIndex() == ARRAY_LENGTH);
   }
 
   /** Whether the byte that is being read is the first of a VInt or a VLong. */

@@ -2,7 +2,6 @@ package org.writablerpc.hadoop;
 
 import java.io.IOException;
 import java.util.function.IntUnaryOperator;
-import org.apache.hadoop.io.TwoDArrayWritable;
 import org.writablerpc.io.codec.BigEndian;
 import org.writablerpc.io.codec.ByteSource;
 import org.writablerpc.io.codec.ReadScope;
@@ -84,8 +83,8 @@ final class TrialInput extends GuardedInput {
     next = at + Integer.BYTES;
     int number = replace(BigEndian.getInt(bytes, at));
     BigEndian.putInt(bytes, at, number);
-    if (caller.type() == TwoDArrayWritable.class) {
-      // All its rows are allocated before any is read, so small ones add up.
+    if (ReadSites.isArrayLength(caller)) {
+      // Rows and nested arrays are allocated before their elements are read, so small ones add up.
       ReadScope.current().charge((long) Long.BYTES * Math.max(0, number));
     }
   }

@@ -110,7 +110,9 @@ class MadeUpTokensTest {
         () -> identifier.getName() + ": " + neverRan(Status.UNAUTHENTICATED, depot::nothing));
   }
 
-  private static Stream<Named<Script>> boasts() {
+  private static Stream<Named<Script>> falseLengths() {
+    Script rows = ints(1_000).then(ints(30_000).times(1_000));
+    Script nested = strings("[J").then(ints(30_000)).times(500);
     return Stream.of(
         named("text", Reading.TEXT.of(vInt(LARGE))),
         named("string", Reading.TEXT_STRING.of(vInt(LARGE))),
@@ -123,6 +125,13 @@ class MadeUpTokensTest {
         named("token's password", Reading.TOKEN.of(vInt(0).then(vInt(LARGE)))),
         named("array", Reading.ARRAY.of(ints(MANY))),
         named("row", Reading.TABLE.of(ints(2, 0, MANY))),
+        named("rows that add up", Reading.TABLE.of(rows)),
+        named("nested arrays that add up", Reading.OBJECT.of(nested)),
+        named("array in an object", Reading.OBJECT.of(strings("[I").then(ints(MANY)))),
+        named("primitives", Reading.PRIMITIVES.of(strings("int").then(ints(MANY)))),
+        named("safe string", Reading.SAFE_STRING.of(vInt(LARGE))),
+        named(
+            "secret", Reading.CREDENTIALS.of(vInt(0).then(vInt(1)).then(vInt(0)).then(vInt(LARGE)))),
         named("own bytes", Reading.OWN_BYTES.of(ints(LARGE))),
         named("own bytes after a VInt", Reading.OWN_VINT_BYTES.of(vInt(LARGE))),
         named("own bytes that may be absent", Reading.OPTIONAL_OWN_BYTES.of(ints(LARGE))),
@@ -138,7 +147,7 @@ class MadeUpTokensTest {
     InetSocketAddress address = serve(pairing, Identifier::new);
     connect(pairing, address, Reading.TEXT.of(new Text("job")::write)).nothing();
 
-    assertAll(boasts().map(boast -> () -> assertRefusedCheaply(pairing, address, boast)));
+    assertAll(falseLengths().map(each -> () -> assertRefusedCheaply(pairing, address, each)));
   }
 
   @ParameterizedTest
@@ -184,7 +193,7 @@ class MadeUpTokensTest {
 
   @ParameterizedTest
   @EnumSource(names = {"US_TO_US", "US_TO_US_NATIVELY"})
-  void delegationTokenArrivesAndItsOwnerMayNotBoast(Pairing pairing) throws IOException {
+  void delegationTokenArrivesUnlessItsOwnerHasAFalseLength(Pairing pairing) throws IOException {
     Text kind = new Text("any");
     InetSocketAddress address = serve(pairing, () -> new DelegationTokenIdentifier(kind));
     DelegationTokenIdentifier honest =

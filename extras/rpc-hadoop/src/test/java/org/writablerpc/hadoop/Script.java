@@ -14,11 +14,9 @@ import org.apache.hadoop.io.WritableUtils;
 @FunctionalInterface
 interface Script {
   // The numbers under which every one of Hadoop's maps knows these classes.
-  int BYTES_ID = -125;
   int MAP_ID = -121;
   int NULL_ID = -119;
   int OBJECT_ID = -118;
-  int TEXT_ID = -116;
 
   void write(DataOutput out) throws IOException;
 
@@ -26,6 +24,14 @@ interface Script {
     return out -> {
       write(out);
       next.write(out);
+    };
+  }
+
+  default Script times(int count) {
+    return out -> {
+      for (int i = 0; i < count; i++) {
+        write(out);
+      }
     };
   }
 
