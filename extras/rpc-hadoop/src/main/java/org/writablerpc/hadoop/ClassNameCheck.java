@@ -111,8 +111,12 @@ final class ClassNameCheck {
     }
   }
 
+  /**
+   * Whether the text has a character that no class name has. The search ends at the first byte that
+   * is not ASCII, because Hadoop's decoder takes any byte for the rest of such a character.
+   */
   private static boolean isProse(byte[] bytes, int start, int length) {
-    for (int i = start; i < start + length; i++) {
+    for (int i = start; i < start + length && bytes[i] >= 0; i++) {
       byte each = bytes[i];
       if (each == ' ' || each == '/' || each == ':' || each == '\n') {
         return true;

@@ -56,6 +56,16 @@ class HiddenClassesTest {
     };
   }
 
+  /** Hadoop's UTF8 ignores the top bits of a second byte, so an "o" can end in a slash. */
+  private static Script withSlash(String name) {
+    return out -> {
+      out.writeShort(name.length() + 1);
+      out.writeByte(0xc1);
+      out.writeByte('/');
+      out.writeBytes(name.substring("o".length()));
+    };
+  }
+
   private static Stream<Named<Carrier>> hidingPlaces() {
     Script emptySet = ints(0).then(out -> WritableUtils.writeString(out, Bait.NAME));
     return Stream.of(
@@ -63,6 +73,7 @@ class HiddenClassesTest {
         carrier("static conf", Reading.OBJECT_WITH_STATIC_CONF, BAIT),
         carrier("instance", Reading.OBJECT, strings(WRITABLE, Bait.NAME)),
         carrier("overlong", Reading.OBJECT, strings(WRITABLE).then(overlong(Bait.NAME))),
+        carrier("slash in a character", Reading.OBJECT, strings(WRITABLE).then(withSlash(Bait.NAME))),
         carrier("array class", Reading.OBJECT, strings("[L" + Bait.NAME + ";").then(ints(0))),
         carrier(
             "class of a null",
