@@ -78,10 +78,7 @@ class GuardedInput extends InputStream {
       return readRest(target, start, length);
     }
     if (CompressedValues.areNext(source, target, length)) {
-      if (compressed == null) {
-        compressed = new CompressedValues();
-      }
-      compressed.withhold(source, target);
+      withholdCompressed(target);
       return length;
     }
     CompressedValues.countGzip(source, target, length);
@@ -89,6 +86,14 @@ class GuardedInput extends InputStream {
     int offset = source.take(length);
     System.arraycopy(source.array(), offset, target, start, length);
     return length;
+  }
+
+  /** Keeps back the bytes of a CompressedWritable until the whole value has been read. */
+  void withholdCompressed(byte[] target) throws IOException {
+    if (compressed == null) {
+      compressed = new CompressedValues();
+    }
+    compressed.withhold(source, target);
   }
 
   private boolean isUtf8Buffer(byte[] target) {

@@ -29,7 +29,7 @@ import org.writablerpc.io.codec.ReadScope;
  * a negative stand-in, the number is a false length. Otherwise it is given the true number.
  */
 final class IdentifierReader {
-  /** How often the reader may refuse a stand-in, as it would for a magic number or a checksum. */
+  /** How many large numbers are tried one by one. Any further ones are tried together. */
   private static final int MAX_ROUNDS = 16;
 
   private static final int MAX_DEPTH = 16;
@@ -68,7 +68,10 @@ final class IdentifierReader {
           || tryToRead(identifiers.get(), negative, rules) instanceof NegativeArraySizeException) {
         throw unreadable("it declares more than its " + bytes.length + " bytes");
       }
-      trusted = failure == null ? bytes.length : small.endOfFirstStandIn();
+      // The true number may lead the reader to lengths that its stand-in did not, so only one number
+      // is trusted in each round, for as long as rounds remain.
+      boolean lastTrial = round == MAX_ROUNDS - 1;
+      trusted = lastTrial && failure == null ? bytes.length : small.endOfFirstStandIn();
     }
     throw unreadable("its class refuses it");
   }

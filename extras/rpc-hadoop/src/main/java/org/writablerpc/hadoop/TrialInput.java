@@ -64,6 +64,12 @@ final class TrialInput extends GuardedInput {
     return super.read(target, start, length);
   }
 
+  /** Numbers cannot be replaced inside compressed data, so its lengths could not be tried. */
+  @Override
+  void withholdCompressed(byte[] target) throws IOException {
+    throw new IOException("A token's identifier may not hold a CompressedWritable");
+  }
+
   private void prepare(int length) throws IOException {
     int at = source.position();
     if (length > source.remaining()) {

@@ -15,6 +15,7 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -135,6 +136,8 @@ class MadeUpTokensTest {
         named("own bytes", Reading.OWN_BYTES.of(ints(LARGE))),
         named("own bytes after a VInt", Reading.OWN_VINT_BYTES.of(vInt(LARGE))),
         named("own bytes that may be absent", Reading.OPTIONAL_OWN_BYTES.of(ints(LARGE))),
+        named("own bytes after a mark", Reading.OWN_BYTES_IF_MARKED.of(ints(Reading.MAGIC, LARGE))),
+        named("length in compressed data", Reading.COMPRESSED.of(Reading.TEXT.of(vInt(LARGE)).deflated())),
         named("own array", Reading.OWN_STRINGS.of(ints(MANY))),
         named("own array that fails early", Reading.OWN_STRINGS.of(ints(MANY).then(vInt(-1)))),
         named(
@@ -189,6 +192,9 @@ class MadeUpTokensTest {
     assertEquals(
         "[7]",
         connect(pairing, address, Reading.CHECKED_THEN_OWN_BYTES.of(checked)).caller());
+    assertEquals(
+        Collections.nCopies(40, LARGE).toString(),
+        connect(pairing, address, Reading.INTS.of(vInt(40).then(ints(LARGE).times(40)))).caller());
   }
 
   @ParameterizedTest

@@ -57,6 +57,8 @@ enum Reading {
   OWN_VINT_BYTES,
   OWN_STRINGS,
   OPTIONAL_OWN_BYTES,
+  OWN_BYTES_IF_MARKED,
+  INTS,
   CHECKED_THEN_OWN_BYTES;
 
   static final int MAGIC = 0x7eadbeef;
@@ -116,6 +118,14 @@ enum Reading {
         } catch (EOFException olderVersion) {
           yield "absent";
         }
+      }
+      case OWN_BYTES_IF_MARKED -> in.readInt() == MAGIC ? OWN_BYTES.read(in) : "absent";
+      case INTS -> {
+        int[] values = new int[in.readByte()];
+        for (int i = 0; i < values.length; i++) {
+          values[i] = in.readInt();
+        }
+        yield values;
       }
       case CHECKED_THEN_OWN_BYTES -> {
         int magic = in.readInt();
