@@ -37,7 +37,7 @@ final class ClassNameCheck {
    */
   private volatile boolean trustsProse;
 
-  /** Only a check that is told of each failure may trust prose. */
+  /** Pass true only if every failed read will be reported to {@link #onFailure}. */
   ClassNameCheck(boolean trustsProse) {
     this.trustsProse = trustsProse;
   }
@@ -50,19 +50,17 @@ final class ClassNameCheck {
             ReadScope.current().loadClass(name, Object.class, null), Writable.class);
   }
 
-  /**
-   * Checks the next bytes, which follow their own length and are about to be read.
-   *
-   * @param asUtf8 whether {@code UTF8.readString} may be their reader
-   */
+  /** Checks the next bytes, which follow their own length and are about to fill {@code target}. */
   @SuppressWarnings("deprecation") // ObjectWritable still uses UTF8.
-  void check(ByteSource in, byte[] target, int length, boolean asUtf8) throws IOException {
+  void check(ByteSource in, byte[] target, int length) throws IOException {
     byte[] bytes = in.array();
     int start = in.position();
-    boolean ofEmptySet = target.length == length
+    // An empty EnumSetWritable is the int 0, then the length of its class name, then that name.
+    boolean mayBeEnumSet = target.length == length
         && start >= Long.BYTES
         && BigEndian.getLong(bytes, start - Long.BYTES) == length;
-    if (!(ofEmptySet || asUtf8) || (trustsProse && isProse(bytes, start, length))) {
+    boolean mayBeName = mayBeEnumSet || ReadSites.isUtf8Buffer(target);
+    if (!mayBeName || (trustsProse && isProse(bytes, start, length))) {
       return;
     }
     String ascii = Latin1.isAscii(bytes, start, length) ? Latin1.get(bytes, start, length) : null;
@@ -86,14 +84,15 @@ final class ClassNameCheck {
     }
   }
 
-  /** Is told why a read failed. */
-  void failed(Exception failure) {
+  /** Stops trusting prose if a read has failed because a class was not found. */
+  void onFailure(Exception failure) {
     if (failure.getCause() instanceof ClassNotFoundException
         || String.valueOf(failure.getMessage()).contains(ClassNotFoundException.class.getName())) {
       trustsProse = false;
     }
   }
 
+  /** ArrayPrimitiveWritable loads no class, but its names are worth remembering as passed. */
   private static boolean readsNameAsUtf8(Caller caller) {
     Class<?> type = caller.type();
     return type == ArrayPrimitiveWritable.class
@@ -101,7 +100,7 @@ final class ClassNameCheck {
         || (type == ObjectWritable.class && !ReadSites.isObjectsValue(caller));
   }
 
-  /** A configuration's class filter may change its mind. */
+  /** A configuration's class filter may refuse a class that it admitted before. */
   private static boolean isStillAllowed(Class<?> type) {
     try {
       ReadScope.current().checkClass(type, Object.class, null);

@@ -34,10 +34,6 @@ class GuardedInput extends InputStream {
   private final GuardedReader reader;
   private @Nullable CompressedValues compressed;
 
-  // The arrays that were last found to be, and not to be, the one that UTF8 reads strings into.
-  private byte @Nullable [] utf8Buffer;
-  private byte @Nullable [] otherBuffer;
-
   GuardedInput(ByteSource source, GuardedReader reader) {
     this.source = source;
     this.reader = reader;
@@ -52,7 +48,7 @@ class GuardedInput extends InputStream {
     try {
       fields.read(new DataInputStream(this));
     } catch (IOException | RuntimeException e) {
-      reader.names.failed(e);
+      reader.names.onFailure(e);
       if (compressed != null) {
         compressed.checkEarlyUse(e);
       }
@@ -82,7 +78,7 @@ class GuardedInput extends InputStream {
       return length;
     }
     CompressedValues.countGzip(source, target, length);
-    reader.names.check(source, target, length, isUtf8Buffer(target));
+    reader.names.check(source, target, length);
     int offset = source.take(length);
     System.arraycopy(source.array(), offset, target, start, length);
     return length;
@@ -94,17 +90,6 @@ class GuardedInput extends InputStream {
       compressed = new CompressedValues();
     }
     compressed.withhold(source, target);
-  }
-
-  private boolean isUtf8Buffer(byte[] target) {
-    if (target != utf8Buffer && target != otherBuffer) {
-      if (ReadSites.isUtf8Buffer(target)) {
-        utf8Buffer = target;
-      } else {
-        otherBuffer = target;
-      }
-    }
-    return target == utf8Buffer;
   }
 
   /** A CompressedWritable keeps what it got before the input ended, so it gets nothing. */

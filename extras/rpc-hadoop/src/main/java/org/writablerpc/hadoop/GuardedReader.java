@@ -121,7 +121,7 @@ final class GuardedReader implements CodecExtension.Reader {
           + " Writables; extend org.writablerpc.io.CompressedWritable instead");
     }
     CompressedValues.countGzip(in, target, length);
-    namesInOurWritables.check(in, target, length, ReadSites.isUtf8Buffer(target));
+    namesInOurWritables.check(in, target, length);
   }
 
   /**

@@ -27,7 +27,10 @@ final class ReadSites {
   private static final int ENUM_VALUE = siteOfValue(Thread.State.NEW);
   private static final int ARRAY_LENGTH = siteOfValue(new int[0]);
   private static final int V_INT_START =
-      lastCaller(new byte[1], WritableUtils::readVLong).nearest().getByteCodeIndex();
+      stackOfLastRead(new byte[1], WritableUtils::readVLong).nearest().getByteCodeIndex();
+
+  private static final boolean HADOOP_CAN_BE_UNLOADED =
+      UTF8.class.getClassLoader() != ClassLoader.getSystemClassLoader();
 
   /** Where UTF8 keeps each thread's buffer; null if this Hadoop does not read strings into it. */
   private static final @Nullable ThreadLocal<?> UTF8_BUFFERS = findUtf8Buffers();
@@ -65,8 +68,10 @@ final class ReadSites {
     if (buffers.get() instanceof DataOutputBuffer buffer && buffer.getData() == target) {
       return true;
     }
-    // A buffer that only this question made would keep Hadoop's loader as long as the thread lives.
-    buffers.remove();
+    if (HADOOP_CAN_BE_UNLOADED) {
+      // The lookup may have made the buffer, which would keep Hadoop's loader while the thread lives.
+      buffers.remove();
+    }
     return false;
   }
 
@@ -93,10 +98,10 @@ final class ReadSites {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return lastCaller(out.getData(), new ObjectWritable()::readFields).frame().getByteCodeIndex();
+    return stackOfLastRead(out.getData(), new ObjectWritable()::readFields).frame().getByteCodeIndex();
   }
 
-  private static Caller lastCaller(byte[] bytes, Reading reading) {
+  private static Caller stackOfLastRead(byte[] bytes, Reading reading) {
     Recorder recorder = new Recorder(bytes);
     try {
       reading.read(new DataInputStream(recorder));

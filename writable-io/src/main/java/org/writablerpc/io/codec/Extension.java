@@ -4,6 +4,7 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
@@ -13,9 +14,9 @@ import org.writablerpc.io.Writable;
 
 /** A {@link CodecExtension} that is installed, and whose library is present. Thread-safe. */
 public final class Extension {
-  private static final List<Extension> INSTALLED = load();
+  private static final Extension[] INSTALLED = load();
 
-  static final boolean ANY_INSTALLED = !INSTALLED.isEmpty();
+  static final boolean ANY_INSTALLED = INSTALLED.length > 0;
 
   private final CodecExtension provider;
   private final Class<?> root;
@@ -26,7 +27,7 @@ public final class Extension {
     this.root = root;
   }
 
-  private static List<Extension> load() {
+  private static Extension[] load() {
     List<Extension> found = new ArrayList<>();
     for (CodecExtension provider :
         ServiceLoader.load(CodecExtension.class, CodecExtension.class.getClassLoader())) {
@@ -35,7 +36,7 @@ public final class Extension {
         found.add(new Extension(provider, root));
       }
     }
-    return List.copyOf(found);
+    return found.toArray(Extension[]::new);
   }
 
   /** Returns the extension that carries {@code type}, or null. Our own Writables need none. */
@@ -58,7 +59,7 @@ public final class Extension {
   }
 
   static boolean ownsException(Class<?> type) {
-    return INSTALLED.stream().anyMatch(each -> each.provider.ownsException(type));
+    return Arrays.stream(INSTALLED).anyMatch(each -> each.provider.ownsException(type));
   }
 
   /** Returns what a name that led to {@code found} means where {@code declared} is declared. */
