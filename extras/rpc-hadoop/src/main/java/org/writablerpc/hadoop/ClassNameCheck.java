@@ -68,11 +68,11 @@ final class ClassNameCheck {
     if (COMPACT_ARRAY.equals(ascii) || (known != null && isStillAllowed(known))) {
       return;
     }
-    Caller caller = Caller.find();
+    ReadStack stack = ReadStack.find();
     String name;
-    if (caller.type() == EnumSetWritable.class) {
+    if (stack.readerClass() == EnumSetWritable.class) {
       name = new String(bytes, start, length, UTF_8);
-    } else if (readsNameAsUtf8(caller)) {
+    } else if (readsNameAsUtf8(stack)) {
       // Hadoop's own decoder is needed, since it accepts spellings that the JDK's does not.
       name = UTF8.fromBytes(Arrays.copyOfRange(bytes, start, start + length));
     } else {
@@ -93,11 +93,11 @@ final class ClassNameCheck {
   }
 
   /** ArrayPrimitiveWritable loads no class, but its names are worth remembering as passed. */
-  private static boolean readsNameAsUtf8(Caller caller) {
-    Class<?> type = caller.type();
+  private static boolean readsNameAsUtf8(ReadStack stack) {
+    Class<?> type = stack.readerClass();
     return type == ArrayPrimitiveWritable.class
         || type.getName().equals("org.apache.hadoop.io.ObjectWritable$NullInstance")
-        || (type == ObjectWritable.class && !ReadSites.isObjectsValue(caller));
+        || (type == ObjectWritable.class && !ReadSites.isObjectsValue(stack));
   }
 
   /** A configuration's class filter may refuse a class that it admitted before. */

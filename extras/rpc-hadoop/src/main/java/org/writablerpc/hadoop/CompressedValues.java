@@ -49,17 +49,17 @@ final class CompressedValues {
   private final IdentityHashMap<byte[], byte[]> withheld = new IdentityHashMap<>();
 
   /** Whether a CompressedWritable is about to read the next bytes, and could inflate them. */
-  static boolean areNext(ByteSource in, byte[] target, int length) {
+  static boolean isReadNext(ByteSource in, byte[] target, int length) {
     int header = header(in, target, length) & 0xffff;
     return (header >> 8 & 0xf) == ZLIB_DEFLATE
         && header % ZLIB_CHECK == 0
-        && Caller.find().type() == CompressedWritable.class;
+        && ReadStack.find().readerClass() == CompressedWritable.class;
   }
 
   /** Counts what the next bytes inflate to, if Hadoop is about to do that without a limit. */
   static void countGzip(ByteSource in, byte[] target, int length) throws IOException {
     if (header(in, target, length) == GZIP_MAGIC
-        && Caller.find().isInUtility("readCompressedByteArray")) {
+        && ReadStack.find().isInUtility("readCompressedByteArray")) {
       Compression.gunzip(Arrays.copyOfRange(in.array(), in.position(), in.position() + length));
     }
   }

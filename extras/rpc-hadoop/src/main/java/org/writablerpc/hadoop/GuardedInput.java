@@ -73,7 +73,7 @@ class GuardedInput extends InputStream {
     if (length > source.remaining()) {
       return readRest(target, start, length);
     }
-    if (CompressedValues.areNext(source, target, length)) {
+    if (CompressedValues.isReadNext(source, target, length)) {
       withholdCompressed(target);
       return length;
     }
@@ -92,9 +92,9 @@ class GuardedInput extends InputStream {
     compressed.withhold(source, target);
   }
 
-  /** A CompressedWritable keeps what it got before the input ended, so it gets nothing. */
+  /** Gives a CompressedWritable no bytes of a short read, since it could inflate them unchecked. */
   private int readRest(byte[] target, int start, int length) {
-    return Caller.find().type() == CompressedWritable.class
+    return ReadStack.find().readerClass() == CompressedWritable.class
         ? -1
         : source.read(target, start, length);
   }

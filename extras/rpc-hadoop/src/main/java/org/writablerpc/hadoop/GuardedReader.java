@@ -55,7 +55,7 @@ final class GuardedReader implements CodecExtension.Reader {
   private final org.writablerpc.io.Configuration ours;
   private final ClassLoader loader;
 
-  /** Is made when it is first needed, since many protocols carry nothing of Hadoop's. */
+  /** This is made when it is first needed, since many protocols carry nothing of Hadoop's. */
   private volatile @Nullable Configuration conf;
 
   GuardedReader(org.writablerpc.io.Configuration ours) {
@@ -113,10 +113,10 @@ final class GuardedReader implements CodecExtension.Reader {
     return loader;
   }
 
-  /** Nobody here learns when our Writable has been read, so nothing can be inflated afterwards. */
+  /** Refuses a CompressedWritable, because no hook runs after our Writable that could inflate it. */
   @Override
-  public void checkSized(ByteSource in, byte[] target, int length) throws IOException {
-    if (CompressedValues.areNext(in, target, length)) {
+  public void checkLengthPrefixed(ByteSource in, byte[] target, int length) throws IOException {
+    if (CompressedValues.isReadNext(in, target, length)) {
       throw new IOException("Hadoop's CompressedWritable cannot be checked inside one of our"
           + " Writables; extend org.writablerpc.io.CompressedWritable instead");
     }

@@ -68,7 +68,8 @@ final class IdentifierReader {
           || tryToRead(identifiers.get(), negative, rules) instanceof NegativeArraySizeException) {
         throw unreadable("it declares more than its " + bytes.length + " bytes");
       }
-      // The true number may lead the reader to lengths that its stand-in did not, so only one number
+      // The true number may lead the reader to lengths that its stand-in did not, so only one
+      // number
       // is trusted in each round, for as long as rounds remain.
       boolean lastTrial = round == MAX_ROUNDS - 1;
       trusted = lastTrial && failure == null ? bytes.length : small.endOfFirstStandIn();
@@ -83,6 +84,7 @@ final class IdentifierReader {
   /** Returns what the read threw, if it failed. */
   private static @Nullable Throwable tryToRead(Writable identifier, TrialInput in, Rules rules) {
     ReadScope scope = ReadScope.open(rules.allowList, MAX_DEPTH, newMeter());
+    // The scope sets a context loader only if the ServiceLoader has found this module.
     Thread thread = Thread.currentThread();
     ClassLoader outer = thread.getContextClassLoader();
     thread.setContextClassLoader(rules.reader.contextLoader());

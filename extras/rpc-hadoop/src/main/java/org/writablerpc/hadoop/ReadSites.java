@@ -38,22 +38,23 @@ final class ReadSites {
   private ReadSites() {}
 
   /** Whether an ObjectWritable is reading a string or a constant, and not the name of a class. */
-  static boolean isObjectsValue(Caller caller) {
-    int site = caller.frame().getByteCodeIndex();
-    return caller.type() == ObjectWritable.class && (site == STRING_VALUE || site == ENUM_VALUE);
+  static boolean isObjectsValue(ReadStack stack) {
+    int site = stack.reader().getByteCodeIndex();
+    return stack.readerClass() == ObjectWritable.class
+        && (site == STRING_VALUE || site == ENUM_VALUE);
   }
 
   /** Whether the int that is being read is the length of one of Hadoop's arrays. */
-  static boolean isArrayLength(Caller caller) {
-    Class<?> type = caller.type();
+  static boolean isArrayLength(ReadStack stack) {
+    Class<?> type = stack.readerClass();
     return type == ArrayWritable.class
         || type == TwoDArrayWritable.class
-        || (type == ObjectWritable.class && caller.frame().getByteCodeIndex() == ARRAY_LENGTH);
+        || (type == ObjectWritable.class && stack.reader().getByteCodeIndex() == ARRAY_LENGTH);
   }
 
   /** Whether the byte that is being read is the first of a VInt or a VLong. */
-  static boolean isStartOfVInt(Caller caller) {
-    return caller.nearest().getByteCodeIndex() == V_INT_START && caller.isInUtility("readVLong");
+  static boolean isStartOfVInt(ReadStack stack) {
+    return stack.nearest().getByteCodeIndex() == V_INT_START && stack.isInUtility("readVLong");
   }
 
   /**
@@ -69,7 +70,8 @@ final class ReadSites {
       return true;
     }
     if (HADOOP_CAN_BE_UNLOADED) {
-      // The lookup may have made the buffer, which would keep Hadoop's loader while the thread lives.
+      // The lookup may have made the buffer, which would keep Hadoop's loader while the thread
+      // lives.
       buffers.remove();
     }
     return false;
@@ -98,10 +100,12 @@ final class ReadSites {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return stackOfLastRead(out.getData(), new ObjectWritable()::readFields).frame().getByteCodeIndex();
+    return stackOfLastRead(out.getData(), new ObjectWritable()::readFields)
+        .reader()
+        .getByteCodeIndex();
   }
 
-  private static Caller stackOfLastRead(byte[] bytes, Reading reading) {
+  private static ReadStack stackOfLastRead(byte[] bytes, Reading reading) {
     Recorder recorder = new Recorder(bytes);
     try {
       reading.read(new DataInputStream(recorder));
@@ -119,7 +123,7 @@ final class ReadSites {
   private static final class Recorder extends InputStream {
     private final byte[] bytes;
     private int position;
-    private @Nullable Caller last;
+    private @Nullable ReadStack last;
     private byte @Nullable [] lastTarget;
 
     Recorder(byte[] bytes) {
@@ -128,13 +132,13 @@ final class ReadSites {
 
     @Override
     public int read() {
-      last = Caller.find();
+      last = ReadStack.find();
       return bytes[position++] & 0xff;
     }
 
     @Override
     public int read(byte[] target, int start, int length) {
-      last = Caller.find();
+      last = ReadStack.find();
       lastTarget = target;
       System.arraycopy(bytes, position, target, start, length);
       position += length;

@@ -76,20 +76,20 @@ final class TrialInput extends GuardedInput {
       overran = true;
       readByStandIn |= length == lastStandIn;
     } else if (at >= next && length <= Integer.BYTES && source.remaining() > 0) {
-      Caller caller = Caller.find();
-      if (ReadSites.isStartOfVInt(caller)) {
+      ReadStack stack = ReadStack.find();
+      if (ReadSites.isStartOfVInt(stack)) {
         replaceVInt(source.array(), at);
-      } else if (caller.readsInt() && source.remaining() >= Integer.BYTES) {
-        replaceInt(source.array(), at, caller);
+      } else if (stack.readsInt() && source.remaining() >= Integer.BYTES) {
+        replaceInt(source.array(), at, stack);
       }
     }
   }
 
-  private void replaceInt(byte[] bytes, int at, Caller caller) throws IOException {
+  private void replaceInt(byte[] bytes, int at, ReadStack stack) throws IOException {
     next = at + Integer.BYTES;
     int number = replace(BigEndian.getInt(bytes, at));
     BigEndian.putInt(bytes, at, number);
-    if (ReadSites.isArrayLength(caller)) {
+    if (ReadSites.isArrayLength(stack)) {
       // Rows and nested arrays are allocated before their elements are read, so small ones add up.
       ReadScope.current().charge((long) Long.BYTES * Math.max(0, number));
     }

@@ -73,7 +73,8 @@ class HiddenClassesTest {
         carrier("static conf", Reading.OBJECT_WITH_STATIC_CONF, BAIT),
         carrier("instance", Reading.OBJECT, strings(WRITABLE, Bait.NAME)),
         carrier("overlong", Reading.OBJECT, strings(WRITABLE).then(overlong(Bait.NAME))),
-        carrier("slash in a character", Reading.OBJECT, strings(WRITABLE).then(withSlash(Bait.NAME))),
+        carrier(
+            "slash in a character", Reading.OBJECT, strings(WRITABLE).then(withSlash(Bait.NAME))),
         carrier("array class", Reading.OBJECT, strings("[L" + Bait.NAME + ";").then(ints(0))),
         carrier(
             "class of a null",

@@ -27,7 +27,8 @@ class InflatedBytesTest {
 
     for (Carrier value : List.of(
         new Carrier(Reading.GZIP, zeros.gzipped()),
-        new Carrier(Reading.COMPRESSED, Reading.BYTES.of(ints(LARGE)).then(zeros).deflated()))) {
+        new Carrier(
+            Reading.COMPRESSED, Reading.BYTES.of(ints(LARGE)).then(zeros).deflated()))) {
       assertMentions(
           Allocations.assertSmall(
               () -> assertThrows(IOException.class, () -> inspector.inspect(value))),

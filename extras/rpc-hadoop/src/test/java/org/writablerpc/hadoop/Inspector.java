@@ -18,8 +18,8 @@ public interface Inspector {
 
   /** Starts our server, and returns a proxy for it that has been used once. */
   static Inspector start(Rig rig, Pairing pairing) throws IOException {
-    Configuration conf = new Configuration()
-        .allow(Carrier.class, Reading.Packed.class, TimeUnit.class);
+    Configuration conf =
+        new Configuration().allow(Carrier.class, Reading.Packed.class, TimeUnit.class);
     conf.setLong(Configuration.MAX_INFLATED_BYTES, INFLATED_LIMIT);
     Inspector service =
         value -> Reading.describe(value instanceof Carrier carrier ? carrier.content : value);

@@ -132,12 +132,15 @@ class MadeUpTokensTest {
         named("primitives", Reading.PRIMITIVES.of(strings("int").then(ints(MANY)))),
         named("safe string", Reading.SAFE_STRING.of(vInt(LARGE))),
         named(
-            "secret", Reading.CREDENTIALS.of(vInt(0).then(vInt(1)).then(vInt(0)).then(vInt(LARGE)))),
+            "secret",
+            Reading.CREDENTIALS.of(vInt(0).then(vInt(1)).then(vInt(0)).then(vInt(LARGE)))),
         named("own bytes", Reading.OWN_BYTES.of(ints(LARGE))),
         named("own bytes after a VInt", Reading.OWN_VINT_BYTES.of(vInt(LARGE))),
         named("own bytes that may be absent", Reading.OPTIONAL_OWN_BYTES.of(ints(LARGE))),
         named("own bytes after a mark", Reading.OWN_BYTES_IF_MARKED.of(ints(Reading.MAGIC, LARGE))),
-        named("length in compressed data", Reading.COMPRESSED.of(Reading.TEXT.of(vInt(LARGE)).deflated())),
+        named(
+            "length in compressed data",
+            Reading.COMPRESSED.of(Reading.TEXT.of(vInt(LARGE)).deflated())),
         named("own array", Reading.OWN_STRINGS.of(ints(MANY))),
         named("own array that fails early", Reading.OWN_STRINGS.of(ints(MANY).then(vInt(-1)))),
         named(
@@ -194,7 +197,8 @@ class MadeUpTokensTest {
         connect(pairing, address, Reading.CHECKED_THEN_OWN_BYTES.of(checked)).caller());
     assertEquals(
         Collections.nCopies(40, LARGE).toString(),
-        connect(pairing, address, Reading.INTS.of(vInt(40).then(ints(LARGE).times(40)))).caller());
+        connect(pairing, address, Reading.INTS.of(vInt(40).then(ints(LARGE).times(40))))
+            .caller());
   }
 
   @ParameterizedTest

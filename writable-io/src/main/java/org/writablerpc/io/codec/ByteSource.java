@@ -99,7 +99,7 @@ public final class ByteSource extends InputStream implements DataInput {
   private void beforeBulkRead(byte[] target, int length) {
     if (Extension.ANY_INSTALLED && followsLength(length) && length <= remaining()) {
       try {
-        Extension.checkSized(this, target, length);
+        Extension.checkLengthPrefixed(this, target, length);
       } catch (IOException refusal) {
         throw new UncheckedIOException(refusal.getMessage(), refusal);
       }

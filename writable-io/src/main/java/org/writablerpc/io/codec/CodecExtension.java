@@ -38,6 +38,6 @@ public interface CodecExtension {
      * Sees bytes that follow their own length, before they are read into {@code target}. One of our
      * Writables may have passed its input to a class of the family.
      */
-    void checkSized(ByteSource in, byte[] target, int length) throws IOException;
+    void checkLengthPrefixed(ByteSource in, byte[] target, int length) throws IOException;
   }
 }

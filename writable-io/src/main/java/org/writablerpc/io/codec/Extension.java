@@ -95,12 +95,12 @@ public final class Extension {
     return outer;
   }
 
-  /** See {@link CodecExtension.Reader#checkSized}. It does nothing outside a call. */
-  static void checkSized(ByteSource in, byte[] target, int length) throws IOException {
+  /** See {@link CodecExtension.Reader#checkLengthPrefixed}. It does nothing outside a call. */
+  static void checkLengthPrefixed(ByteSource in, byte[] target, int length) throws IOException {
     AllowList protocol = ReadScope.current().allowList();
     if (protocol != null) {
       for (Extension each : INSTALLED) {
-        protocol.reader(each.provider).checkSized(in, target, length);
+        protocol.reader(each.provider).checkLengthPrefixed(in, target, length);
       }
     }
   }

@@ -8,23 +8,23 @@ import org.apache.hadoop.io.UTF8;
 import org.apache.hadoop.io.WritableUtils;
 
 /**
- * The code that is reading from a stream, as the stack shows it. Finding it takes microseconds, so
- * the bytes must first give a reason to ask.
+ * The stack frames that show which code is reading from a stream. Finding them takes microseconds,
+ * so make every cheaper test first.
  *
  * @param stream the outermost frame in the stream
  * @param nearest the frame that called the stream
- * @param frame the first frame outside the stream and Hadoop's helpers, which is given the result
+ * @param reader the first frame outside the stream and Hadoop's helpers, which is given the result
  */
-record Caller(StackFrame stream, StackFrame nearest, StackFrame frame) {
+record ReadStack(StackFrame stream, StackFrame nearest, StackFrame reader) {
   private static final StackWalker STACK =
       StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
 
   /** Call this only from within a read of an {@link InputStream}. */
-  static Caller find() {
+  static ReadStack find() {
     return STACK.walk(frames -> find(frames.iterator()));
   }
 
-  private static Caller find(Iterator<StackFrame> frames) {
+  private static ReadStack find(Iterator<StackFrame> frames) {
     StackFrame stream = frames.next();
     while (!isStream(stream)) {
       stream = frames.next();
@@ -38,7 +38,7 @@ record Caller(StackFrame stream, StackFrame nearest, StackFrame frame) {
     while (isHelper(frame)) {
       frame = frames.next();
     }
-    return new Caller(stream, nearest, frame);
+    return new ReadStack(stream, nearest, frame);
   }
 
   private static boolean isStream(StackFrame frame) {
@@ -54,11 +54,11 @@ record Caller(StackFrame stream, StackFrame nearest, StackFrame frame) {
         || type.getName().equals("org.apache.hadoop.io.DataOutputBuffer$Buffer");
   }
 
-  Class<?> type() {
-    return frame.getDeclaringClass();
+  Class<?> readerClass() {
+    return reader.getDeclaringClass();
   }
 
-  /** Whether the stream was asked for an int, by the caller or by a helper. */
+  /** Whether the stream was asked for an int, by the reader or by a helper. */
   boolean readsInt() {
     return stream.getMethodName().equals("readInt");
   }
