@@ -264,6 +264,9 @@ class SecurityTest {
   @ParameterizedTest
   @ValueSource(strings = {"integrity", "privacy"})
   void higherProtectionIsRefusedAndNotDowngraded(String level) throws IOException {
+    // Only Hadoop's side gets the setting, since our server would refuse to start with it.
+    InetSocketAddress ours =
+        rig.serve(Pairing.HADOOP_TO_US, Depot.class, new SimpleDepot(), secrets);
     rig.conf.set("hadoop.rpc.protection", level);
     Token<?> token = secrets.issue("job_1");
 
@@ -271,9 +274,8 @@ class SecurityTest {
         neverRan(Status.UNAUTHENTICATED, guarded(Pairing.US_TO_HADOOP, token)::nothing),
         "hadoop.rpc.protection");
     assumeThatTheClientCanReportARefusal(Pairing.HADOOP_TO_US);
-    assertMentions(
-        assertThrows(IOException.class, guarded(Pairing.HADOOP_TO_US, token)::nothing),
-        "No common protection layer");
+    Depot depot = rig.connect(Pairing.HADOOP_TO_US, Depot.class, ours, token);
+    assertMentions(assertThrows(IOException.class, depot::nothing), "No common protection layer");
   }
 
   @Test
