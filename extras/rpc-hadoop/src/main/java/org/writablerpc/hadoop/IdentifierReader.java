@@ -29,7 +29,7 @@ import org.writablerpc.io.codec.ReadScope;
  * a negative stand-in, the number is a false length. Otherwise it is given the true number.
  */
 final class IdentifierReader {
-  /** How many large numbers are tried one by one. Any further ones are tried together. */
+  /** Each round settles one large number, and the last one settles all that remain. */
   private static final int MAX_ROUNDS = 16;
 
   private static final int MAX_DEPTH = 16;
