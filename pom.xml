@@ -14,6 +14,7 @@
     <module>rpc-core</module>
     <module>rpc-server</module>
     <module>rpc-client</module>
+    <module>call-tests</module>
     <module>samples</module>
     <module>extras/rpc-hadoop</module>
     <module>extras/rpc-cli</module>
@@ -71,6 +72,13 @@
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-simple</artifactId>
         <version>${slf4j.version}</version>
+      </dependency>
+      <!-- For @GuardedBy, which only the compiler reads. -->
+      <dependency>
+        <groupId>com.google.errorprone</groupId>
+        <artifactId>error_prone_annotations</artifactId>
+        <version>2.42.0</version>
+        <scope>provided</scope>
       </dependency>
       <dependency>
         <groupId>io.netty</groupId>

@@ -12,104 +12,14 @@
   <artifactId>rpc-client</artifactId>
   <description>Calls interfaces through proxies.</description>
 
-  <properties>
-    <test.options>${leak.options}</test.options>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>org.writablerpc</groupId>
       <artifactId>rpc-core</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.writablerpc</groupId>
-      <artifactId>rpc-server</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-simple</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-pkitesting</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.reactivestreams</groupId>
-      <artifactId>reactive-streams-tck-flow</artifactId>
-      <version>1.0.4</version>
-      <scope>test</scope>
-    </dependency>
-    <!-- The classes of real code bases, which must arrive whole or be refused. -->
-    <dependency>
-      <groupId>com.google.guava</groupId>
-      <artifactId>guava</artifactId>
-      <version>33.8.0-jre</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-collections4</artifactId>
-      <version>4.6.0</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.projectreactor</groupId>
-      <artifactId>reactor-core</artifactId>
-      <version>3.9.0</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.jetbrains.kotlin</groupId>
-      <artifactId>kotlin-compiler-embeddable</artifactId>
-      <version>2.4.21</version>
-      <scope>test</scope>
+      <groupId>com.google.errorprone</groupId>
+      <artifactId>error_prone_annotations</artifactId>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <executions>
-          <!-- The default execution runs on epoll where it loads. -->
-          <execution>
-            <id>on-nio</id>
-            <goals>
-              <goal>test</goal>
-            </goals>
-            <configuration>
-              <reportNameSuffix>nio</reportNameSuffix>
-              <!-- These do not depend on the transport. -->
-              <excludedGroups>values</excludedGroups>
-              <systemPropertyVariables>
-                <io.netty.transport.noNative>true</io.netty.transport.noNative>
-              </systemPropertyVariables>
-            </configuration>
-          </execution>
-          <execution>
-            <id>on-boringssl</id>
-            <goals>
-              <goal>test</goal>
-            </goals>
-            <configuration>
-              <reportNameSuffix>boringssl</reportNameSuffix>
-              <groups>tls</groups>
-              <additionalClasspathDependencies>
-                <dependency>
-                  <groupId>io.netty</groupId>
-                  <artifactId>netty-tcnative-boringssl-static</artifactId>
-                  <version>${tcnative.version}</version>
-                </dependency>
-              </additionalClasspathDependencies>
-              <!-- No leak check: the garbage collector frees BoringSSL's keys and sessions. -->
-              <argLine>-Dtest.boringssl=true -Djunit.jupiter.execution.timeout.default=60s</argLine>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
 </project>

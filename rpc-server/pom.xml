@@ -17,5 +17,9 @@
       <groupId>org.writablerpc</groupId>
       <artifactId>rpc-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.google.errorprone</groupId>
+      <artifactId>error_prone_annotations</artifactId>
+    </dependency>
   </dependencies>
 </project>

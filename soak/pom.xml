@@ -42,17 +42,17 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <executions>
-          <!-- Borrows the relay and the raw peer from the client's tests. -->
+          <!-- Borrows the relay and the raw peer from the tests of whole calls. -->
           <execution>
             <id>default-compile</id>
             <configuration>
               <compileSourceRoots>
                 <root>${project.build.sourceDirectory}</root>
-                <root>${project.basedir}/../rpc-client/src/test/java</root>
+                <root>${project.basedir}/../call-tests/src/test/java</root>
               </compileSourceRoots>
               <includes>
                 <include>org/writablerpc/soak/**</include>
-                <include>org/writablerpc/core/wire/FrameTarget.java</include>
+                <include>org/writablerpc/core/internal/nativewire/FrameTarget.java</include>
                 <include>org/writablerpc/testing/Frames.java</include>
                 <include>org/writablerpc/testing/RawPeer.java</include>
                 <include>org/writablerpc/testing/Relay.java</include>

@@ -4,9 +4,8 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module org.writablerpc.client {
   requires static transitive org.jspecify;
+  requires static com.google.errorprone.annotations;
   requires transitive org.writablerpc.core;
-  requires io.netty.common;
-  requires io.netty.transport;
 
   exports org.writablerpc.client;
 }

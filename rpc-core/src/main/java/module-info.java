@@ -5,6 +5,7 @@ import org.jspecify.annotations.NullMarked;
 @SuppressWarnings("module") // The siblings named below are built after this module.
 module org.writablerpc.core {
   requires static transitive org.jspecify;
+  requires static com.google.errorprone.annotations;
   requires transitive org.writablerpc.io;
   requires io.netty.buffer;
   requires io.netty.codec;
@@ -19,29 +20,40 @@ module org.writablerpc.core {
   exports org.writablerpc.core;
   exports org.writablerpc.core.builtin;
   exports org.writablerpc.core.spi;
-  exports org.writablerpc.core.limits to
+  exports org.writablerpc.core.internal.call to
+      org.writablerpc.hadoop,
       org.writablerpc.server,
       org.writablerpc.client;
-  exports org.writablerpc.core.loop to
+  exports org.writablerpc.core.internal.loop to
       org.writablerpc.zookeeper,
       org.writablerpc.server,
       org.writablerpc.client;
-  exports org.writablerpc.core.protocol to
-      org.writablerpc.hadoop,
-      org.writablerpc.micrometer,
+  exports org.writablerpc.core.internal.memory to
       org.writablerpc.server,
       org.writablerpc.client;
-  exports org.writablerpc.core.scope to
-      org.writablerpc.server,
-      org.writablerpc.client;
-  exports org.writablerpc.core.stream to
-      org.writablerpc.server,
-      org.writablerpc.client;
-  exports org.writablerpc.core.tls to
-      org.writablerpc.server,
-      org.writablerpc.client;
-  exports org.writablerpc.core.wire to
+  exports org.writablerpc.core.internal.method to
       org.writablerpc.hadoop,
       org.writablerpc.server,
       org.writablerpc.client;
+  exports org.writablerpc.core.internal.nativewire to
+      org.writablerpc.server,
+      org.writablerpc.client;
+  exports org.writablerpc.core.internal.scope to
+      org.writablerpc.server,
+      org.writablerpc.client;
+  exports org.writablerpc.core.internal.socket to
+      org.writablerpc.server,
+      org.writablerpc.client;
+  exports org.writablerpc.core.internal.stream to
+      org.writablerpc.server,
+      org.writablerpc.client;
+  exports org.writablerpc.core.internal.tls to
+      org.writablerpc.server,
+      org.writablerpc.client;
+  exports org.writablerpc.core.internal.transport to
+      org.writablerpc.hadoop,
+      org.writablerpc.server,
+      org.writablerpc.client;
+
+  uses org.writablerpc.core.ReturnAdapter.Factory;
 }

@@ -4,9 +4,8 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module org.writablerpc.server {
   requires static transitive org.jspecify;
+  requires static com.google.errorprone.annotations;
   requires transitive org.writablerpc.core;
-  requires io.netty.common;
-  requires io.netty.transport;
   requires java.management;
   requires static jdk.management;
   requires org.slf4j;

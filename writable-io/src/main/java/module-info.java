@@ -8,16 +8,31 @@ module org.writablerpc.io {
   requires jdk.unsupported;
 
   exports org.writablerpc.io;
-  exports org.writablerpc.io.codec.declared to
-      org.writablerpc.core,
-      org.writablerpc.server;
-  exports org.writablerpc.io.codec to
+  exports org.writablerpc.io.internal.body to
       org.writablerpc.hadoop,
       org.writablerpc.core,
       org.writablerpc.server,
       org.writablerpc.client;
-  exports org.writablerpc.io.codec.classic to
+  exports org.writablerpc.io.internal.bytes to
+      org.writablerpc.hadoop,
+      org.writablerpc.core,
+      org.writablerpc.server,
+      org.writablerpc.client;
+  exports org.writablerpc.io.internal.classes to
+      org.writablerpc.hadoop,
+      org.writablerpc.core,
+      org.writablerpc.server,
+      org.writablerpc.client;
+  exports org.writablerpc.io.internal.classic to
       org.writablerpc.hadoop;
+  exports org.writablerpc.io.internal.declared to
+      org.writablerpc.core,
+      org.writablerpc.server;
+  exports org.writablerpc.io.internal.types to
+      org.writablerpc.hadoop,
+      org.writablerpc.core,
+      org.writablerpc.server,
+      org.writablerpc.client;
 
-  uses org.writablerpc.io.codec.CodecExtension;
+  uses org.writablerpc.io.internal.classes.CodecExtension;
 }

@@ -1,7 +1,7 @@
 package org.writablerpc.client;
 
-import org.writablerpc.core.wire.CallFields;
-import org.writablerpc.core.wire.OutgoingFrame;
+import org.writablerpc.core.internal.transport.CallFields;
+import org.writablerpc.core.internal.transport.OutgoingFrame;
 
 /** One sending of a call on one connection. For the loop's owner. */
 final class Attempt extends OutgoingFrame {

@@ -2,7 +2,7 @@ package org.writablerpc.client;
 
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.core.loop.Waiter;
+import org.writablerpc.core.internal.loop.Waiter;
 
 /** A call whose caller waits for it, and then decodes the result itself. */
 final class BlockingCall extends ClientCall {

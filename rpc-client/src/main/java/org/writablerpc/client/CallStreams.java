@@ -6,23 +6,22 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.RpcException;
 import org.writablerpc.core.Status;
-import org.writablerpc.core.limits.MemoryBudget;
-import org.writablerpc.core.loop.Loop;
-import org.writablerpc.core.loop.Signal;
-import org.writablerpc.core.protocol.Items;
-import org.writablerpc.core.protocol.Thrown;
-import org.writablerpc.core.scope.CallScope;
-import org.writablerpc.core.stream.Conduit;
-import org.writablerpc.core.stream.Inflow;
-import org.writablerpc.core.stream.Outflow;
-import org.writablerpc.core.stream.Pump;
-import org.writablerpc.core.wire.Credit;
-import org.writablerpc.core.wire.Failure;
-import org.writablerpc.core.wire.FrameLimit;
-import org.writablerpc.core.wire.FrameType;
-import org.writablerpc.core.wire.FrameWriter;
-import org.writablerpc.core.wire.OutgoingFrame;
-import org.writablerpc.core.wire.Payload;
+import org.writablerpc.core.internal.memory.MemoryBudget;
+import org.writablerpc.core.internal.loop.Loop;
+import org.writablerpc.core.internal.loop.CallbackJob;
+import org.writablerpc.core.internal.method.StreamDescriptor;
+import org.writablerpc.core.internal.nativewire.ExceptionFrames;
+import org.writablerpc.core.internal.scope.CallScope;
+import org.writablerpc.core.internal.stream.StreamOwner;
+import org.writablerpc.core.internal.stream.InboundStream;
+import org.writablerpc.core.internal.stream.OutboundStream;
+import org.writablerpc.core.internal.stream.Pump;
+import org.writablerpc.core.internal.call.Failure;
+import org.writablerpc.core.internal.call.FrameLimit;
+import org.writablerpc.core.internal.transport.FrameType;
+import org.writablerpc.core.internal.nativewire.FrameWriter;
+import org.writablerpc.core.internal.transport.OutgoingFrame;
+import org.writablerpc.core.internal.transport.Payload;
 
 /**
  * The streams of one call on the client.
@@ -30,13 +29,13 @@ import org.writablerpc.core.wire.Payload;
  * <p>Invariant: nothing is sent or taken from the source until the server has been heard from, and
  * until then the call may still move to another server.
  */
-final class CallStreams implements Conduit {
-  final @Nullable Inflow download;
+final class CallStreams implements StreamOwner {
+  final @Nullable InboundStream download;
 
   private final ClientCall call;
   private final Stub stub;
   private final @Nullable CallScope parent;
-  private final @Nullable Outflow upload;
+  private final @Nullable OutboundStream upload;
   private final @Nullable Object source;
 
   /** A publisher may fail before the server has said what it accepts. */
@@ -53,14 +52,14 @@ final class CallStreams implements Conduit {
     this.call = call;
     this.stub = stub;
     parent = terms.parent();
-    Items out = stub.remote.upload();
-    Items in = stub.remote.download();
+    StreamDescriptor out = stub.remote.upload();
+    StreamDescriptor in = stub.remote.download();
     source = out == null ? null : arguments[arguments.length - 1];
     if (out != null && source == null) {
       throw stub.exception(Failure.neverRan(Status.BAD_DATA, "its stream is null"));
     }
-    upload = out == null ? null : new Outflow(this, out.codec());
-    download = in == null ? null : new Inflow(this, in, true);
+    upload = out == null ? null : new OutboundStream(this, out.codec());
+    download = in == null ? null : new InboundStream(this, in, true);
     if (download != null && !download.tryOpen()) {
       throw stub.exception(
           Failure.neverRan(Status.OVERLOADED, "the client has no room now for another stream"));
@@ -79,12 +78,12 @@ final class CallStreams implements Conduit {
 
   void start() {
     if (upload != null) {
-      Outflow outflow = upload;
+      OutboundStream outflow = upload;
       Pump.start(Objects.requireNonNull(source), outflow, this, thrown -> end(outflow, thrown));
     }
   }
 
-  private void end(Outflow outflow, @Nullable Throwable thrown) {
+  private void end(OutboundStream outflow, @Nullable Throwable thrown) {
     if (outflow.isStopped()) {
       return;
     }
@@ -96,7 +95,7 @@ final class CallStreams implements Conduit {
     } else if (thrown != null) {
       uploadFailure = asOwn(thrown);
       last = new OutgoingFrame(
-          Thrown.write(stub.remote, "the caller's stream", thrown, null, frameLimit));
+          ExceptionFrames.write(stub.remote, "the caller's stream", thrown, null, frameLimit));
     } else {
       last = FrameWriter.signal(FrameType.RESULT, 0);
     }
@@ -166,7 +165,7 @@ final class CallStreams implements Conduit {
 
   @Override
   public void submit(Runnable signal) {
-    new Signal(stub.habit, stub.client.lane, signal).submitTo(loop());
+    new CallbackJob(stub.habit, stub.client.lane, signal).submitTo(loop());
   }
 
   @Override

@@ -12,17 +12,17 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.Status;
-import org.writablerpc.core.limits.MemoryBudget;
-import org.writablerpc.core.loop.Lane;
-import org.writablerpc.core.loop.Loop;
-import org.writablerpc.core.loop.LoopGroup;
-import org.writablerpc.core.loop.NettyThreadLocals;
-import org.writablerpc.core.loop.Spin;
-import org.writablerpc.core.loop.Waiter;
-import org.writablerpc.core.protocol.Protocol;
+import org.writablerpc.core.internal.memory.MemoryBudget;
+import org.writablerpc.core.internal.loop.JobSource;
+import org.writablerpc.core.internal.loop.Loop;
+import org.writablerpc.core.internal.loop.LoopGroup;
+import org.writablerpc.core.internal.loop.NettyThreadLocals;
+import org.writablerpc.core.internal.loop.AdaptiveSpin;
+import org.writablerpc.core.internal.loop.Waiter;
+import org.writablerpc.core.internal.method.Protocol;
 import org.writablerpc.core.spi.Wire;
-import org.writablerpc.core.wire.Failure;
-import org.writablerpc.core.wire.OpenCalls;
+import org.writablerpc.core.internal.call.Failure;
+import org.writablerpc.core.internal.transport.OpenCalls;
 
 /**
  * A client's open calls, from their start to the one place where each ends.
@@ -39,7 +39,7 @@ final class Client {
   final MemoryBudget.Account account;
   final LoopGroup loops;
   final Loop loop;
-  final Lane lane = new Lane();
+  final JobSource lane = new JobSource();
   final Servers servers;
   final AtomicInteger connectionCount = new AtomicInteger();
 
@@ -209,7 +209,7 @@ final class Client {
     if (!closing.compareAndSet(false, true)) {
       return;
     }
-    Waiter done = new Waiter(new Spin());
+    Waiter done = new Waiter(new AdaptiveSpin());
     Runnable task = () -> {
       closed = true;
       calls.snapshot().forEach(call -> giveUp(call, Status.CANCELLED, CLOSED));

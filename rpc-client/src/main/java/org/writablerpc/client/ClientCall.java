@@ -5,15 +5,15 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.RpcException;
 import org.writablerpc.core.Status;
-import org.writablerpc.core.limits.Charge;
-import org.writablerpc.core.loop.Waiter;
-import org.writablerpc.core.scope.CallScope;
-import org.writablerpc.core.stream.Pump;
-import org.writablerpc.core.wire.Failure;
-import org.writablerpc.core.wire.FrameType;
-import org.writablerpc.core.wire.OpenCalls;
-import org.writablerpc.core.wire.Payload;
-import org.writablerpc.io.codec.ByteSink;
+import org.writablerpc.core.internal.memory.MemoryReservation;
+import org.writablerpc.core.internal.loop.Waiter;
+import org.writablerpc.core.internal.scope.CallScope;
+import org.writablerpc.core.internal.stream.Pump;
+import org.writablerpc.core.internal.call.Failure;
+import org.writablerpc.core.internal.transport.FrameType;
+import org.writablerpc.core.internal.transport.OpenCalls;
+import org.writablerpc.core.internal.transport.Payload;
+import org.writablerpc.io.internal.bytes.ByteSink;
 
 /**
  * One call on the client. Its subclasses differ only in how the result is handed over.
@@ -193,9 +193,9 @@ abstract class ClientCall implements OpenCalls.Call, Runnable {
       throw exception(Objects.requireNonNull(failure));
     }
     reply = null;
-    Charge charge;
+    MemoryReservation charge;
     try {
-      charge = new Charge(stub.client.account, replyCharge);
+      charge = new MemoryReservation(stub.client.account, replyCharge);
     } catch (OutOfMemoryError e) {
       releaseReply();
       throw e;

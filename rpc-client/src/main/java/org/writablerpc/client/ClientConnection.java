@@ -11,20 +11,20 @@ import java.util.Objects;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.Status;
-import org.writablerpc.core.tls.CertificateExpiry;
-import org.writablerpc.core.tls.TlsContext;
-import org.writablerpc.core.wire.Dialect;
-import org.writablerpc.core.wire.Failure;
-import org.writablerpc.core.wire.FrameArrays;
-import org.writablerpc.core.wire.FrameLimit;
-import org.writablerpc.core.wire.FrameType;
-import org.writablerpc.core.wire.FrameWriter;
-import org.writablerpc.core.wire.Handshake;
-import org.writablerpc.core.wire.Hello;
-import org.writablerpc.core.wire.Link;
-import org.writablerpc.core.wire.Opening;
-import org.writablerpc.core.wire.Payload;
-import org.writablerpc.core.wire.Renewal;
+import org.writablerpc.core.internal.tls.CertificateExpiry;
+import org.writablerpc.core.internal.tls.TlsContext;
+import org.writablerpc.core.internal.transport.ConnectionCodec;
+import org.writablerpc.core.internal.call.Failure;
+import org.writablerpc.core.internal.transport.FrameArrays;
+import org.writablerpc.core.internal.call.FrameLimit;
+import org.writablerpc.core.internal.transport.FrameType;
+import org.writablerpc.core.internal.nativewire.FrameWriter;
+import org.writablerpc.core.internal.transport.Handshake;
+import org.writablerpc.core.internal.transport.Hello;
+import org.writablerpc.core.internal.transport.FramedConnection;
+import org.writablerpc.core.internal.nativewire.Opening;
+import org.writablerpc.core.internal.transport.Payload;
+import org.writablerpc.core.internal.nativewire.Renewal;
 
 /**
  * One connection to a server: sends calls and matches replies to them. For the loop's owner.
@@ -32,16 +32,16 @@ import org.writablerpc.core.wire.Renewal;
  * <p>Invariant: a call has at most one attempt open, and each is detached from its call exactly
  * once, before the call ends or moves on.
  */
-final class ClientConnection implements Link.Listener {
+final class ClientConnection implements FramedConnection.Listener {
   final Endpoint endpoint;
-  final Link link;
+  final FramedConnection link;
 
   private final Client client;
   private final Channel channel;
   private @Nullable TokenRenewal renewal;
   private @Nullable CertificateExpiry expiry;
   private @Nullable Hello server;
-  private Dialect.@Nullable Client dialect;
+  private ConnectionCodec.@Nullable Client dialect;
   private @Nullable Failure refusal;
 
   /** The call that the refusal is for; negative if the connection itself was never accepted. */
@@ -61,7 +61,7 @@ final class ClientConnection implements Link.Listener {
     this.endpoint = endpoint;
     this.client = endpoint.pool.client;
     this.channel = channel;
-    link = new Link(client.loop, channel, client.settings.limits(), client.account, this);
+    link = new FramedConnection(client.loop, channel, client.settings.limits(), client.account, this);
     endpoint.pool.onOpened(this);
   }
 
@@ -166,12 +166,12 @@ final class ClientConnection implements Link.Listener {
     }
   }
 
-  Dialect.Client dialect() {
+  ConnectionCodec.Client dialect() {
     return Objects.requireNonNull(dialect);
   }
 
   @Override
-  public Dialect newDialect(Handshake handshake, int firstBytes) {
+  public ConnectionCodec newDialect(Handshake handshake, int firstBytes) {
     dialect = client.wire.connect(handshake);
     return dialect;
   }

@@ -3,7 +3,7 @@ package org.writablerpc.client;
 import io.netty.util.concurrent.Ticker;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.core.loop.LoopGroup;
+import org.writablerpc.core.internal.loop.LoopGroup;
 
 /** The loops that clients share, which exist only while some client is open. Thread-safe. */
 final class ClientLoops {

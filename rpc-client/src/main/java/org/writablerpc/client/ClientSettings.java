@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.Interceptor;
-import org.writablerpc.core.limits.Limits;
-import org.writablerpc.core.tls.TlsContexts;
-import org.writablerpc.core.wire.Addresses;
+import org.writablerpc.core.internal.memory.Limits;
+import org.writablerpc.core.internal.tls.TlsContexts;
+import org.writablerpc.core.internal.transport.Addresses;
 
 /** What a client's builder settled. */
 record ClientSettings(

@@ -12,11 +12,11 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.Status;
-import org.writablerpc.core.loop.Loop;
-import org.writablerpc.core.loop.Transport;
-import org.writablerpc.core.tls.TlsContext;
-import org.writablerpc.core.tls.TlsContexts;
-import org.writablerpc.core.wire.Failure;
+import org.writablerpc.core.internal.loop.Loop;
+import org.writablerpc.core.internal.loop.NettyChannels;
+import org.writablerpc.core.internal.tls.TlsContext;
+import org.writablerpc.core.internal.tls.TlsContexts;
+import org.writablerpc.core.internal.call.Failure;
 
 /**
  * One attempt to connect: looks up the name and the certificates off the loop, then tries each
@@ -103,11 +103,11 @@ final class Dial {
     setTimer(() -> onFailed(timeout("connecting")), (deadline - loop.now()) / candidates.size());
     SocketAddress target = candidates.remove();
     try {
-      Channel attempt = Transport.newChannel(target);
+      Channel attempt = NettyChannels.newChannel(target);
       channel = attempt;
       attempt.config().setConnectTimeoutMillis(0).setAutoRead(false);
       loop.register(attempt);
-      attempt.connect(Transport.toChannelAddress(target)).addListener(done -> {
+      attempt.connect(NettyChannels.toChannelAddress(target)).addListener(done -> {
         if (channel == attempt && done.isSuccess()) {
           channel = null;
           cancel();

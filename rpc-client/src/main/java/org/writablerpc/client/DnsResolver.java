@@ -11,9 +11,9 @@ import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import org.writablerpc.core.limits.Limits;
-import org.writablerpc.core.loop.LibraryThreads;
-import org.writablerpc.core.wire.Addresses;
+import org.writablerpc.core.internal.memory.Limits;
+import org.writablerpc.core.internal.loop.LibraryThreads;
+import org.writablerpc.core.internal.transport.Addresses;
 
 /** Looks a name up again and again, on a thread of its own, since the JDK's lookup blocks. */
 final class DnsResolver implements Resolver {

@@ -7,9 +7,9 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.core.loop.Waiter;
-import org.writablerpc.core.stream.Inflow;
-import org.writablerpc.core.wire.Failure;
+import org.writablerpc.core.internal.loop.Waiter;
+import org.writablerpc.core.internal.stream.InboundStream;
+import org.writablerpc.core.internal.call.Failure;
 
 /**
  * A call whose result is a stream. The caller gets a publisher at once, and a {@code Stream} when
@@ -18,12 +18,12 @@ import org.writablerpc.core.wire.Failure;
 final class DownloadCall extends ClientCall {
   private static final long DROP_CHECK_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-  private final Inflow inflow;
+  private final InboundStream inflow;
 
   /** Null if the caller does not wait. */
   private final @Nullable Waiter waiter;
 
-  private @Nullable WeakReference<Inflow.Reader> reader;
+  private @Nullable WeakReference<InboundStream.Reader> reader;
   private @Nullable Future<?> dropCheck;
   private volatile boolean opened;
 
@@ -36,7 +36,7 @@ final class DownloadCall extends ClientCall {
 
   @Override
   Object make() throws Throwable {
-    Inflow.Reader held = inflow.newReader();
+    InboundStream.Reader held = inflow.newReader();
     reader = new WeakReference<>(held);
     if (waiter == null) {
       stub.client.loop.execute(this);

@@ -8,7 +8,7 @@ import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.Status;
-import org.writablerpc.core.wire.Failure;
+import org.writablerpc.core.internal.call.Failure;
 
 /**
  * One server's address, and the connection to it that takes new calls. For the loop's owner.

@@ -3,11 +3,11 @@ package org.writablerpc.client;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.core.loop.FullHeap;
-import org.writablerpc.core.loop.Habit;
-import org.writablerpc.core.loop.Job;
-import org.writablerpc.core.loop.Lane;
-import org.writablerpc.core.loop.Spin;
+import org.writablerpc.core.internal.loop.FullHeap;
+import org.writablerpc.core.internal.loop.BlockingHistory;
+import org.writablerpc.core.internal.loop.Job;
+import org.writablerpc.core.internal.loop.JobSource;
+import org.writablerpc.core.internal.loop.AdaptiveSpin;
 
 /** A call whose result is decoded, and whose future is completed, as a job of the loop. */
 final class FutureCall extends ClientCall implements Job {
@@ -65,12 +65,12 @@ final class FutureCall extends ClientCall implements Job {
   }
 
   @Override
-  public Habit habit() {
+  public BlockingHistory habit() {
     return stub.habit;
   }
 
   @Override
-  public Lane lane() {
+  public JobSource lane() {
     return stub.client.lane;
   }
 
@@ -78,7 +78,7 @@ final class FutureCall extends ClientCall implements Job {
     /** Cleared at the end, so that a kept future does not keep the request. */
     private @Nullable ClientCall call;
 
-    CallFuture(Spin spin) {
+    CallFuture(AdaptiveSpin spin) {
       super(spin);
     }
 

@@ -11,10 +11,10 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.RpcException;
 import org.writablerpc.core.Status;
-import org.writablerpc.core.protocol.CallFailures;
-import org.writablerpc.core.protocol.InterceptorChain;
-import org.writablerpc.core.stream.Pump;
-import org.writablerpc.core.wire.Failure;
+import org.writablerpc.core.internal.call.CallFailures;
+import org.writablerpc.core.internal.call.InterceptorChain;
+import org.writablerpc.core.internal.stream.Pump;
+import org.writablerpc.core.internal.call.Failure;
 
 /**
  * A call that passes through interceptors, which may send it later, again or never.

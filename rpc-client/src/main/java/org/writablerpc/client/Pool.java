@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.Status;
-import org.writablerpc.core.wire.Failure;
+import org.writablerpc.core.internal.call.Failure;
 
 /**
  * The connections that carry one token, one to each server. For the loop's owner.

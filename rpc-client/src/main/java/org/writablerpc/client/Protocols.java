@@ -5,10 +5,10 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.core.limits.Limits;
-import org.writablerpc.core.protocol.Protocol;
+import org.writablerpc.core.internal.memory.Limits;
+import org.writablerpc.core.internal.method.Protocol;
 import org.writablerpc.io.Configuration;
-import org.writablerpc.io.codec.TypeRules;
+import org.writablerpc.io.internal.classes.TypeRules;
 
 /**
  * The interfaces that one client has inspected, so that a further proxy gets codecs that are already

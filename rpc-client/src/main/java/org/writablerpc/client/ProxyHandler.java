@@ -5,7 +5,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.core.wire.Headers;
+import org.writablerpc.core.internal.call.Headers;
 
 /** A proxy, or a view of one: passes each call to its stub with this view's options. Immutable. */
 final class ProxyHandler implements InvocationHandler {

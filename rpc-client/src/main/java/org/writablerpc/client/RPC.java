@@ -7,10 +7,10 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import org.writablerpc.core.RpcException;
 import org.writablerpc.core.Status;
-import org.writablerpc.core.limits.Limits;
-import org.writablerpc.core.protocol.CallFailures;
-import org.writablerpc.core.protocol.Protocol;
-import org.writablerpc.core.wire.SecurityDemands;
+import org.writablerpc.core.internal.memory.Limits;
+import org.writablerpc.core.internal.call.CallFailures;
+import org.writablerpc.core.internal.method.Protocol;
+import org.writablerpc.core.internal.call.SecurityDemands;
 import org.writablerpc.io.Configuration;
 
 /**

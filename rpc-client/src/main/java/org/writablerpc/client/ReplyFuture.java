@@ -5,8 +5,8 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.core.loop.LoopThread;
-import org.writablerpc.core.loop.Spin;
+import org.writablerpc.core.internal.loop.LoopThread;
+import org.writablerpc.core.internal.loop.AdaptiveSpin;
 
 /**
  * A future that depends on a reply, as do the stages derived from it. A thread waits for it as for
@@ -16,9 +16,9 @@ class ReplyFuture<T extends @Nullable Object> extends CompletableFuture<T> {
   /** A shorter wait is a poll, which must not lose a time slice by yielding. */
   private static final long SHORTEST_WAIT_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
-  private final Spin spin;
+  private final AdaptiveSpin spin;
 
-  ReplyFuture(Spin spin) {
+  ReplyFuture(AdaptiveSpin spin) {
     this.spin = spin;
   }
 

@@ -8,9 +8,9 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.Status;
-import org.writablerpc.core.protocol.RemoteMethod;
-import org.writablerpc.core.wire.CallKey;
-import org.writablerpc.core.wire.Failure;
+import org.writablerpc.core.internal.method.RemoteMethod;
+import org.writablerpc.core.internal.call.DeduplicationKey;
+import org.writablerpc.core.internal.call.Failure;
 
 /**
  * Decides whether a failed attempt is followed by another. For the loop's owner.
@@ -58,9 +58,9 @@ final class Retries {
   }
 
   /** What lets a server recognize a deduplicated call, which must be open. */
-  CallKey keyOf(ClientCall call) {
+  DeduplicationKey keyOf(ClientCall call) {
     long oldestOpen = keyed.iterator().next().sequence;
-    return new CallKey(
+    return new DeduplicationKey(
         call.stub.client.id(), call.sequence, oldestOpen, newestSequence, call.mayHaveRun);
   }
 

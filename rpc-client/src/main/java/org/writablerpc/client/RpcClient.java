@@ -14,14 +14,14 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.Interceptor;
 import org.writablerpc.core.Tls;
-import org.writablerpc.core.limits.Limits;
-import org.writablerpc.core.limits.MemoryBudget;
-import org.writablerpc.core.loop.NettyStartup;
-import org.writablerpc.core.loop.NettyThreadLocals;
+import org.writablerpc.core.internal.memory.Limits;
+import org.writablerpc.core.internal.memory.MemoryBudget;
+import org.writablerpc.core.internal.loop.NettyStartup;
+import org.writablerpc.core.internal.loop.NettyThreadLocals;
 import org.writablerpc.core.spi.Wire;
-import org.writablerpc.core.tls.TlsContexts;
-import org.writablerpc.core.wire.Addresses;
-import org.writablerpc.core.wire.SecurityDemands;
+import org.writablerpc.core.internal.tls.TlsContexts;
+import org.writablerpc.core.internal.transport.Addresses;
+import org.writablerpc.core.internal.call.SecurityDemands;
 import org.writablerpc.io.Configuration;
 
 /**

@@ -8,8 +8,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.core.loop.Loop;
-import org.writablerpc.core.wire.Addresses;
+import org.writablerpc.core.internal.loop.Loop;
+import org.writablerpc.core.internal.transport.Addresses;
 
 /** The addresses of one client's servers: a fixed list, or a resolver's latest report. */
 final class Servers {

@@ -5,9 +5,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.writablerpc.core.limits.MemoryBudget;
+import org.writablerpc.core.internal.memory.MemoryBudget;
 import org.writablerpc.core.spi.Wire;
-import org.writablerpc.core.wire.Addresses;
+import org.writablerpc.core.internal.transport.Addresses;
 import org.writablerpc.io.Configuration;
 
 /** The clients behind {@link RPC#getProxy}: one an address, open while it has proxies. */

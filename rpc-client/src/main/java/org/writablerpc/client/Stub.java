@@ -1,5 +1,7 @@
 package org.writablerpc.client;
 
+import org.writablerpc.core.internal.method.CallEndingStream;
+
 import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -9,34 +11,34 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.RpcException;
 import org.writablerpc.core.Status;
-import org.writablerpc.core.limits.Limits;
-import org.writablerpc.core.loop.Habit;
-import org.writablerpc.core.loop.Spin;
-import org.writablerpc.core.protocol.CallFailures;
-import org.writablerpc.core.protocol.InterceptorChain;
-import org.writablerpc.core.protocol.Items;
-import org.writablerpc.core.protocol.Protocol;
-import org.writablerpc.core.protocol.RemoteMethod;
-import org.writablerpc.core.scope.CallScope;
-import org.writablerpc.core.spi.ClientSpelling;
-import org.writablerpc.core.stream.ItemPublisher;
-import org.writablerpc.core.wire.Failure;
-import org.writablerpc.core.wire.FrameLimit;
-import org.writablerpc.core.wire.Hello;
-import org.writablerpc.core.wire.Printable;
-import org.writablerpc.core.wire.SizeHint;
-import org.writablerpc.io.codec.ByteSink;
+import org.writablerpc.core.internal.memory.Limits;
+import org.writablerpc.core.internal.loop.BlockingHistory;
+import org.writablerpc.core.internal.loop.AdaptiveSpin;
+import org.writablerpc.core.internal.call.CallFailures;
+import org.writablerpc.core.internal.call.InterceptorChain;
+import org.writablerpc.core.internal.method.StreamDescriptor;
+import org.writablerpc.core.internal.method.Protocol;
+import org.writablerpc.core.internal.method.RemoteMethod;
+import org.writablerpc.core.internal.scope.CallScope;
+import org.writablerpc.core.internal.transport.ClientMethodCodec;
+import org.writablerpc.core.internal.stream.ItemPublisher;
+import org.writablerpc.core.internal.call.Failure;
+import org.writablerpc.core.internal.call.FrameLimit;
+import org.writablerpc.core.internal.transport.Hello;
+import org.writablerpc.core.internal.call.Printable;
+import org.writablerpc.core.internal.transport.SizeHint;
+import org.writablerpc.io.internal.bytes.ByteSink;
 
 /** One method of one proxy: takes a call through the interceptors, encodes it and starts it. */
 final class Stub {
   final Client client;
   final RemoteMethod remote;
-  final ClientSpelling spelling;
+  final ClientMethodCodec spelling;
 
   /** Of the code that runs when one of this method's futures completes. */
-  final Habit habit = new Habit();
+  final BlockingHistory habit = new BlockingHistory();
 
-  final Spin spin = new Spin();
+  final AdaptiveSpin spin = new AdaptiveSpin();
 
   private final InterceptorChain interceptors;
   private final long timeoutNanos;
@@ -97,7 +99,7 @@ final class Stub {
   }
 
   boolean returnsPublisher() {
-    Items items = remote.download();
+    StreamDescriptor items = remote.download();
     return items != null && !items.isBlocking();
   }
 

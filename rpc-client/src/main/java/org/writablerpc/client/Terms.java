@@ -3,8 +3,8 @@ package org.writablerpc.client;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.Status;
-import org.writablerpc.core.scope.CallScope;
-import org.writablerpc.core.wire.Failure;
+import org.writablerpc.core.internal.scope.CallScope;
+import org.writablerpc.core.internal.call.Failure;
 
 /**
  * How long a call may last, fixed when it is made.

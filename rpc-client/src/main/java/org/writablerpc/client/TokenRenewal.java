@@ -6,9 +6,9 @@ import java.util.concurrent.Future;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.core.wire.Hello;
-import org.writablerpc.core.wire.Link;
-import org.writablerpc.core.wire.Renewal;
+import org.writablerpc.core.internal.transport.Hello;
+import org.writablerpc.core.internal.transport.FramedConnection;
+import org.writablerpc.core.internal.nativewire.Renewal;
 
 /**
  * Offers the server each new token while a connection has open streams, so that they outlive the
@@ -19,7 +19,7 @@ final class TokenRenewal {
   private static final long GAP_NANOS = Renewal.GRACE_NANOS / 4;
 
   private final Client client;
-  private final Link link;
+  private final FramedConnection link;
   private final Supplier<String> supplier;
   private final BooleanSupplier hasStreams;
   private String latest;
@@ -29,7 +29,7 @@ final class TokenRenewal {
 
   private boolean closed;
 
-  TokenRenewal(Client client, Link link, String token, BooleanSupplier hasStreams) {
+  TokenRenewal(Client client, FramedConnection link, String token, BooleanSupplier hasStreams) {
     this.client = client;
     this.link = link;
     this.supplier = requireNonNull(client.settings.token());

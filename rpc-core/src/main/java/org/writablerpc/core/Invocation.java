@@ -26,6 +26,9 @@ public interface Invocation {
   /** The same call with a header set, for all that comes after this interceptor. */
   Invocation withHeader(String name, String value);
 
+  /** Has a listener told how this call ends. If it has ended already, the listener is told now. */
+  void addListener(CallListener listener);
+
   /** Runs the remaining interceptors and then the call. A failure is in the future, not thrown. */
   CompletableFuture<@Nullable Object> proceed();
 

@@ -6,7 +6,7 @@ import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.core.scope.CallScope;
+import org.writablerpc.core.internal.scope.CallScope;
 
 /**
  * The call that a handler is serving. Thread-safe, and still usable after the handler has returned.

@@ -3,7 +3,7 @@ package org.writablerpc.server;
 import java.security.Principal;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.Status;
-import org.writablerpc.core.wire.Failure;
+import org.writablerpc.core.internal.call.Failure;
 
 /** What authentication needs of a call. Accessed only on the event loop. */
 interface AdmittedCall {

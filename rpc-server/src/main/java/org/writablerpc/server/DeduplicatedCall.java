@@ -3,10 +3,10 @@ package org.writablerpc.server;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.Status;
-import org.writablerpc.core.wire.CallFields;
-import org.writablerpc.core.wire.CallKey;
-import org.writablerpc.core.wire.Failure;
-import org.writablerpc.core.wire.Payload;
+import org.writablerpc.core.internal.transport.CallFields;
+import org.writablerpc.core.internal.call.DeduplicationKey;
+import org.writablerpc.core.internal.call.Failure;
+import org.writablerpc.core.internal.transport.Payload;
 
 /**
  * A call that its client may send more than once. The first arrival to start runs the handler, and
@@ -16,7 +16,7 @@ final class DeduplicatedCall extends HandlerCall {
   private static final Failure FORGOTTEN = new Failure(
       Status.UNAVAILABLE, true, "the server no longer has the reply to its first sending", null);
 
-  private final CallKey key;
+  private final DeduplicationKey key;
 
   /** Set while this arrival owes the store a reply. */
   private DeduplicationStore.@Nullable Entry owed;
@@ -27,7 +27,7 @@ final class DeduplicatedCall extends HandlerCall {
       ServedMethod method,
       Payload payload,
       CallFields fields,
-      CallKey key) {
+      DeduplicationKey key) {
     super(connection, id, method, payload, fields);
     this.key = key;
   }

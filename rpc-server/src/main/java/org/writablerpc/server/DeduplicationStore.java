@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.core.wire.CallKey;
+import org.writablerpc.core.internal.call.DeduplicationKey;
 
 /**
  * The deduplicated calls that a server has started, and their replies. Thread-safe.
@@ -68,7 +68,7 @@ final class DeduplicationStore {
    *
    * @return null if the call may have run and is forgotten
    */
-  synchronized @Nullable Entry claim(@Nullable Principal caller, CallKey key, SharedReply offer) {
+  synchronized @Nullable Entry claim(@Nullable Principal caller, DeduplicationKey key, SharedReply offer) {
     History history = historyOf(caller, key);
     forgetThrough(history, key.oldestOpen() - 1);
     Entry entry = history.entries.get(key.sequence());
@@ -85,7 +85,7 @@ final class DeduplicationStore {
     return entry;
   }
 
-  private History historyOf(@Nullable Principal caller, CallKey key) {
+  private History historyOf(@Nullable Principal caller, DeduplicationKey key) {
     Map.Entry<Optional<String>, UUID> client =
         Map.entry(Optional.ofNullable(caller).map(Principal::getName), key.client());
     History history = clients.get(client);
@@ -100,7 +100,7 @@ final class DeduplicationStore {
     return history;
   }
 
-  private static boolean isCertainlyNew(History history, CallKey key) {
+  private static boolean isCertainlyNew(History history, DeduplicationKey key) {
     return key.sequence() > history.forgottenThrough
         && (!key.resent() || key.sequence() >= history.resendsKnownFrom);
   }

@@ -4,12 +4,12 @@ import java.io.IOException;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.RpcException;
-import org.writablerpc.core.protocol.RemoteMethod;
-import org.writablerpc.core.wire.Failure;
-import org.writablerpc.io.codec.ExceptionCodec;
-import org.writablerpc.io.codec.LimitExceededException;
-import org.writablerpc.io.codec.UserCode;
-import org.writablerpc.io.codec.declared.Unsendable;
+import org.writablerpc.core.internal.method.RemoteMethod;
+import org.writablerpc.core.internal.call.Failure;
+import org.writablerpc.io.internal.body.ExceptionCodec;
+import org.writablerpc.io.internal.bytes.LimitExceededException;
+import org.writablerpc.io.internal.classes.UserCode;
+import org.writablerpc.io.internal.declared.Unsendable;
 
 /**
  * Decides whether a caller may read the message of an exception from the application's code. One

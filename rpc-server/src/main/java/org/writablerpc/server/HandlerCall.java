@@ -11,14 +11,14 @@ import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.RpcException;
 import org.writablerpc.core.Status;
-import org.writablerpc.core.limits.Charge;
-import org.writablerpc.core.loop.Habit;
-import org.writablerpc.core.protocol.CallFailures;
-import org.writablerpc.core.protocol.InterceptorChain;
-import org.writablerpc.core.scope.CallScope;
-import org.writablerpc.core.wire.CallFields;
-import org.writablerpc.core.wire.Failure;
-import org.writablerpc.core.wire.Payload;
+import org.writablerpc.core.internal.memory.MemoryReservation;
+import org.writablerpc.core.internal.loop.BlockingHistory;
+import org.writablerpc.core.internal.call.CallFailures;
+import org.writablerpc.core.internal.call.InterceptorChain;
+import org.writablerpc.core.internal.scope.CallScope;
+import org.writablerpc.core.internal.transport.CallFields;
+import org.writablerpc.core.internal.call.Failure;
+import org.writablerpc.core.internal.transport.Payload;
 
 /** A call's way through user code: authorize, decode, interceptors, handler, encode. */
 class HandlerCall extends ServerCall {
@@ -142,8 +142,8 @@ class HandlerCall extends ServerCall {
         return null;
       }
       payload.recycle();
-      if (length > Charge.METERED_BYTES) {
-        charge.release(length - Charge.METERED_BYTES);
+      if (length > MemoryReservation.METERED_BYTES) {
+        charge.release(length - MemoryReservation.METERED_BYTES);
       }
       if (tryReserveReply()) {
         return arguments;
@@ -225,7 +225,7 @@ class HandlerCall extends ServerCall {
   }
 
   @Override
-  public final Habit habit() {
+  public final BlockingHistory habit() {
     return method.habit;
   }
 

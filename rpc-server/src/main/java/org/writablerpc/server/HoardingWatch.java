@@ -1,7 +1,7 @@
 package org.writablerpc.server;
 
-import org.writablerpc.core.limits.MemoryBudget;
-import org.writablerpc.core.wire.Link;
+import org.writablerpc.core.internal.memory.MemoryBudget;
+import org.writablerpc.core.internal.transport.FramedConnection;
 
 /**
  * Tells when a slow peer must go. It is welcome until the memory that waits on it, for a frame that
@@ -16,7 +16,7 @@ final class HoardingWatch {
   private int slowTicks;
 
   /** To be asked at each tick of the link. */
-  boolean isHoarding(Link link, MemoryBudget budget) {
+  boolean isHoarding(FramedConnection link, MemoryBudget budget) {
     long moved = link.bytesMoved();
     long refusals = budget.refusalsOfModestAccounts();
     boolean slow = link.isWaitingOnPeer() && moved - movedAtLastTick < LEAST_BYTES_PER_TICK;

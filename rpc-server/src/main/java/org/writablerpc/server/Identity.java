@@ -10,11 +10,11 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.Status;
-import org.writablerpc.core.limits.Limits;
-import org.writablerpc.core.loop.Loop;
-import org.writablerpc.core.tls.CertificateExpiry;
-import org.writablerpc.core.wire.Failure;
-import org.writablerpc.core.wire.Hello;
+import org.writablerpc.core.internal.memory.Limits;
+import org.writablerpc.core.internal.loop.Loop;
+import org.writablerpc.core.internal.tls.CertificateExpiry;
+import org.writablerpc.core.internal.call.Failure;
+import org.writablerpc.core.internal.transport.Hello;
 
 /**
  * Finds out who is at the other end of one connection. Accessed only on the event loop.

@@ -1,7 +1,7 @@
 package org.writablerpc.server;
 
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.core.wire.Printable;
+import org.writablerpc.core.internal.call.Printable;
 
 /**
  * A copy of an exception, for the log: the same classes and frames, with messages that cannot forge

@@ -4,11 +4,11 @@ import java.io.IOException;
 import java.security.Principal;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.core.loop.Habit;
-import org.writablerpc.core.wire.CallFields;
-import org.writablerpc.core.wire.Failure;
-import org.writablerpc.core.wire.Payload;
-import org.writablerpc.core.wire.Target;
+import org.writablerpc.core.internal.loop.BlockingHistory;
+import org.writablerpc.core.internal.transport.CallFields;
+import org.writablerpc.core.internal.call.Failure;
+import org.writablerpc.core.internal.transport.Payload;
+import org.writablerpc.core.internal.call.Target;
 
 /** A call for something that the server lacks. What it has is told only as far as is permitted. */
 final class MisdirectedCall extends ServerCall {
@@ -49,7 +49,7 @@ final class MisdirectedCall extends ServerCall {
   }
 
   @Override
-  public Habit habit() {
+  public BlockingHistory habit() {
     return connection.server.misdirectedCalls;
   }
 

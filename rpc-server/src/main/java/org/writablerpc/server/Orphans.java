@@ -4,7 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
-import org.writablerpc.core.loop.Loop;
+import org.writablerpc.core.internal.loop.Loop;
 
 /**
  * The calls that run on after their connection was lost, because the client may come back for the

@@ -4,9 +4,9 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.core.wire.CallFields;
-import org.writablerpc.core.wire.Failure;
-import org.writablerpc.core.wire.Payload;
+import org.writablerpc.core.internal.transport.CallFields;
+import org.writablerpc.core.internal.call.Failure;
+import org.writablerpc.core.internal.transport.Payload;
 
 /**
  * A call for one of several overloads, which only the class names among its arguments tell apart.

@@ -7,7 +7,7 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
 import org.writablerpc.core.Status;
-import org.writablerpc.core.wire.Failure;
+import org.writablerpc.core.internal.call.Failure;
 
 /** Counts the failures that a server sends for what it never ran. Thread-safe. */
 final class Refusals {

@@ -5,11 +5,11 @@ import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.RpcException;
 import org.writablerpc.core.Status;
-import org.writablerpc.core.limits.MemoryBudget;
-import org.writablerpc.core.protocol.CallFailures;
-import org.writablerpc.core.wire.Failure;
-import org.writablerpc.core.wire.OutgoingFrame;
-import org.writablerpc.io.codec.ByteSink;
+import org.writablerpc.core.internal.memory.MemoryBudget;
+import org.writablerpc.core.internal.call.CallFailures;
+import org.writablerpc.core.internal.call.Failure;
+import org.writablerpc.core.internal.transport.OutgoingFrame;
+import org.writablerpc.io.internal.bytes.ByteSink;
 
 /** A RESULT or FAILURE frame, charged to its connection from when it is made until it has left. */
 final class Reply extends OutgoingFrame {

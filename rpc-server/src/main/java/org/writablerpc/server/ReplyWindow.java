@@ -4,7 +4,7 @@ import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.core.loop.Loop;
+import org.writablerpc.core.internal.loop.Loop;
 
 /**
  * Holds back a connection's calls while their replies would have nowhere to go.

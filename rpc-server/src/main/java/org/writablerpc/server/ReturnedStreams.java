@@ -3,7 +3,7 @@ package org.writablerpc.server;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.core.stream.Pump;
+import org.writablerpc.core.internal.stream.Pump;
 
 /**
  * What a handler has returned for one call. An interceptor may drop it, call the handler again or

@@ -2,9 +2,9 @@ package org.writablerpc.server;
 
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.core.wire.CallFields;
-import org.writablerpc.core.wire.CallKey;
-import org.writablerpc.core.wire.Payload;
+import org.writablerpc.core.internal.transport.CallFields;
+import org.writablerpc.core.internal.call.DeduplicationKey;
+import org.writablerpc.core.internal.transport.Payload;
 
 /** Decides what each call of one connection is for. For the loop's owner. */
 final class Router {
@@ -40,7 +40,7 @@ final class Router {
       hasHadStream = true;
       return new StreamingCall(connection, id, method, payload, fields);
     }
-    CallKey key = fields.key();
+    DeduplicationKey key = fields.key();
     return key == null
         ? new HandlerCall(connection, id, method, payload, fields)
         : new DeduplicatedCall(connection, id, method, payload, fields, key);

@@ -6,8 +6,8 @@ import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.core.tls.TlsContexts;
-import org.writablerpc.core.wire.SecurityDemands;
+import org.writablerpc.core.internal.tls.TlsContexts;
+import org.writablerpc.core.internal.call.SecurityDemands;
 
 /** How a server knows its callers, and what it lets them do. */
 record Security(

@@ -7,25 +7,25 @@ import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.Interceptor;
 import org.writablerpc.core.builtin.Catalog;
 import org.writablerpc.core.builtin.Health;
-import org.writablerpc.core.loop.Habit;
-import org.writablerpc.core.protocol.InterceptorChain;
-import org.writablerpc.core.protocol.Protocol;
-import org.writablerpc.core.protocol.RemoteMethod;
-import org.writablerpc.core.spi.ServerSpelling;
-import org.writablerpc.core.wire.SizeHint;
-import org.writablerpc.core.wire.Target;
+import org.writablerpc.core.internal.loop.BlockingHistory;
+import org.writablerpc.core.internal.call.InterceptorChain;
+import org.writablerpc.core.internal.method.Protocol;
+import org.writablerpc.core.internal.method.RemoteMethod;
+import org.writablerpc.core.internal.transport.ServerMethodCodec;
+import org.writablerpc.core.internal.transport.SizeHint;
+import org.writablerpc.core.internal.call.Target;
 
 /** One method of one implementation, and what the server has learnt of its time and its replies. */
 final class ServedMethod {
   final RemoteMethod remote;
   final Target target;
-  final ServerSpelling spelling;
+  final ServerMethodCodec spelling;
   final boolean isBuiltIn;
   final InterceptorChain interceptors;
-  final Habit habit = new Habit();
+  final BlockingHistory habit = new BlockingHistory();
 
   /** Of the publishers and subscribers that its streams signal. */
-  final Habit signalHabit = new Habit();
+  final BlockingHistory signalHabit = new BlockingHistory();
 
   final SizeHint replySize = new SizeHint();
 
@@ -35,7 +35,7 @@ final class ServedMethod {
   ServedMethod(
       Protocol protocol,
       RemoteMethod remote,
-      ServerSpelling spelling,
+      ServerMethodCodec spelling,
       Object implementation,
       List<Interceptor> interceptors) {
     this.remote = remote;

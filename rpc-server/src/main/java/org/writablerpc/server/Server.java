@@ -1,5 +1,7 @@
 package org.writablerpc.server;
 
+import org.writablerpc.core.internal.socket.Acceptor;
+
 import io.netty.channel.Channel;
 import java.io.IOException;
 import java.net.SocketAddress;
@@ -14,14 +16,14 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.core.limits.Limits;
-import org.writablerpc.core.limits.MemoryBudget;
-import org.writablerpc.core.loop.Habit;
-import org.writablerpc.core.loop.Loop;
-import org.writablerpc.core.loop.LoopGroup;
-import org.writablerpc.core.loop.LoopThread;
-import org.writablerpc.core.scope.CallScope;
-import org.writablerpc.core.wire.Hello;
+import org.writablerpc.core.internal.memory.Limits;
+import org.writablerpc.core.internal.memory.MemoryBudget;
+import org.writablerpc.core.internal.loop.BlockingHistory;
+import org.writablerpc.core.internal.loop.Loop;
+import org.writablerpc.core.internal.loop.LoopGroup;
+import org.writablerpc.core.internal.loop.LoopThread;
+import org.writablerpc.core.internal.scope.CallScope;
+import org.writablerpc.core.internal.transport.Hello;
 
 /** A running server: what its connections share, and the order in which it closes. Thread-safe. */
 final class Server {
@@ -63,7 +65,7 @@ final class Server {
   final ServerLog log = new ServerLog();
   final Disclosure disclosure;
   final Refusals refusals = new Refusals();
-  final Habit misdirectedCalls = new Habit();
+  final BlockingHistory misdirectedCalls = new BlockingHistory();
 
   final AuthenticationContext authentication;
 

@@ -6,14 +6,14 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.Status;
-import org.writablerpc.core.limits.Charge;
-import org.writablerpc.core.loop.Job;
-import org.writablerpc.core.loop.Lane;
-import org.writablerpc.core.scope.CallScope;
-import org.writablerpc.core.wire.CallFields;
-import org.writablerpc.core.wire.Failure;
-import org.writablerpc.core.wire.OpenCalls;
-import org.writablerpc.core.wire.Payload;
+import org.writablerpc.core.internal.memory.MemoryReservation;
+import org.writablerpc.core.internal.loop.Job;
+import org.writablerpc.core.internal.loop.JobSource;
+import org.writablerpc.core.internal.scope.CallScope;
+import org.writablerpc.core.internal.transport.CallFields;
+import org.writablerpc.core.internal.call.Failure;
+import org.writablerpc.core.internal.transport.OpenCalls;
+import org.writablerpc.core.internal.transport.Payload;
 
 /**
  * The life of one call on the server, from its admission to its end. A subclass makes the reply.
@@ -42,7 +42,7 @@ abstract class ServerCall extends CallScope implements Job, OpenCalls.Call, Admi
   final ServerConnection connection;
   final int id;
   final long arrived;
-  final Charge charge;
+  final MemoryReservation charge;
 
   private final long deadline;
   private volatile int phase;
@@ -66,7 +66,7 @@ abstract class ServerCall extends CallScope implements Job, OpenCalls.Call, Admi
     this.payload = payload;
     arrived = connection.link().readAt();
     deadline = arrived + fields.nanosLeft();
-    charge = new Charge(connection.account, payload.length() + overheadOf(fields));
+    charge = new MemoryReservation(connection.account, payload.length() + overheadOf(fields));
   }
 
   /** The heap that a call takes beside its payload. */
@@ -296,7 +296,7 @@ abstract class ServerCall extends CallScope implements Job, OpenCalls.Call, Admi
   }
 
   @Override
-  public final Lane lane() {
+  public final JobSource lane() {
     return connection.lane;
   }
 

@@ -12,28 +12,28 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.Status;
-import org.writablerpc.core.limits.MemoryBudget;
-import org.writablerpc.core.loop.FullHeap;
-import org.writablerpc.core.loop.Lane;
-import org.writablerpc.core.loop.Loop;
-import org.writablerpc.core.tls.CertificateExpiry;
-import org.writablerpc.core.tls.TlsContext;
-import org.writablerpc.core.tls.TlsContexts;
-import org.writablerpc.core.tls.TlsGate;
-import org.writablerpc.core.wire.Addresses;
-import org.writablerpc.core.wire.CallFields;
-import org.writablerpc.core.wire.Dialect;
-import org.writablerpc.core.wire.Failure;
-import org.writablerpc.core.wire.FrameLimit;
-import org.writablerpc.core.wire.FrameType;
-import org.writablerpc.core.wire.Handshake;
-import org.writablerpc.core.wire.Hello;
-import org.writablerpc.core.wire.Link;
-import org.writablerpc.core.wire.OpenCalls;
-import org.writablerpc.core.wire.Opening;
-import org.writablerpc.core.wire.OutgoingFrame;
-import org.writablerpc.core.wire.Payload;
-import org.writablerpc.core.wire.Renewal;
+import org.writablerpc.core.internal.memory.MemoryBudget;
+import org.writablerpc.core.internal.loop.FullHeap;
+import org.writablerpc.core.internal.loop.JobSource;
+import org.writablerpc.core.internal.loop.Loop;
+import org.writablerpc.core.internal.tls.CertificateExpiry;
+import org.writablerpc.core.internal.tls.TlsContext;
+import org.writablerpc.core.internal.tls.TlsContexts;
+import org.writablerpc.core.internal.tls.TlsGate;
+import org.writablerpc.core.internal.transport.Addresses;
+import org.writablerpc.core.internal.transport.CallFields;
+import org.writablerpc.core.internal.transport.ConnectionCodec;
+import org.writablerpc.core.internal.call.Failure;
+import org.writablerpc.core.internal.call.FrameLimit;
+import org.writablerpc.core.internal.transport.FrameType;
+import org.writablerpc.core.internal.transport.Handshake;
+import org.writablerpc.core.internal.transport.Hello;
+import org.writablerpc.core.internal.transport.FramedConnection;
+import org.writablerpc.core.internal.transport.OpenCalls;
+import org.writablerpc.core.internal.nativewire.Opening;
+import org.writablerpc.core.internal.transport.OutgoingFrame;
+import org.writablerpc.core.internal.transport.Payload;
+import org.writablerpc.core.internal.nativewire.Renewal;
 
 /**
  * One client's connection: admits its calls, sends their replies, and closes in good order.
@@ -41,10 +41,10 @@ import org.writablerpc.core.wire.Renewal;
  * <p>Owned by its loop. A call is open while it is in the table, and whoever removes it sends the
  * only answer that it gets. Other threads may use the final fields.
  */
-final class ServerConnection implements Link.Listener, Identity.Listener {
+final class ServerConnection implements FramedConnection.Listener, Identity.Listener {
   final Server server;
   final Loop loop;
-  final Lane lane = new Lane();
+  final JobSource lane = new JobSource();
   final MemoryBudget.Account account;
   final ReplyWindow window;
   final SocketAddress remoteAddress;
@@ -54,7 +54,7 @@ final class ServerConnection implements Link.Listener, Identity.Listener {
   private final OpenCalls<ServerCall> calls;
   private final Identity identity;
   private final HoardingWatch hoarding = new HoardingWatch();
-  private @Nullable Link link;
+  private @Nullable FramedConnection link;
   private @Nullable Future<?> idleTimer;
   private State state = State.GREETING;
 
@@ -62,7 +62,7 @@ final class ServerConnection implements Link.Listener, Identity.Listener {
   private FrameLimit replyLimit = FrameLimit.LEAST;
 
   // Set by the first bytes, and so before any call as well.
-  private Dialect.@Nullable Server dialect;
+  private ConnectionCodec.@Nullable Server dialect;
   private @Nullable Router router;
 
   private enum State {
@@ -110,7 +110,7 @@ final class ServerConnection implements Link.Listener, Identity.Listener {
   }
 
   private void register() {
-    link = new Link(loop, channel, server.settings.limits(), account, this);
+    link = new FramedConnection(loop, channel, server.settings.limits(), account, this);
     TlsContexts tls = server.settings.security().tls();
     if (tls != null) {
       TlsGate.install(channel, tls, server.handshakes);
@@ -152,11 +152,11 @@ final class ServerConnection implements Link.Listener, Identity.Listener {
     return Addresses.describe(remoteAddress);
   }
 
-  Link link() {
+  FramedConnection link() {
     return Objects.requireNonNull(link);
   }
 
-  Dialect.Server dialect() {
+  ConnectionCodec.Server dialect() {
     return Objects.requireNonNull(dialect);
   }
 
@@ -165,7 +165,7 @@ final class ServerConnection implements Link.Listener, Identity.Listener {
   }
 
   @Override
-  public Dialect newDialect(Handshake handshake, int firstBytes) {
+  public ConnectionCodec newDialect(Handshake handshake, int firstBytes) {
     router = new Router(this, server.settings.servicesFor(firstBytes));
     dialect = router.services.wire.accept(handshake);
     return dialect;

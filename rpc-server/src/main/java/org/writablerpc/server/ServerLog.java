@@ -11,9 +11,9 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.writablerpc.core.tls.TlsContext;
-import org.writablerpc.core.wire.Failure;
-import org.writablerpc.core.wire.Printable;
+import org.writablerpc.core.internal.tls.TlsContext;
+import org.writablerpc.core.internal.call.Failure;
+import org.writablerpc.core.internal.call.Printable;
 
 /** All that a server logs. Each kind of line has a limited rate, so no peer can flood the log. */
 final class ServerLog {

@@ -16,17 +16,17 @@ import org.writablerpc.core.Interceptor;
 import org.writablerpc.core.Status;
 import org.writablerpc.core.builtin.Catalog;
 import org.writablerpc.core.builtin.Health;
-import org.writablerpc.core.limits.Limits;
-import org.writablerpc.core.protocol.Boxing;
-import org.writablerpc.core.protocol.Protocol;
-import org.writablerpc.core.protocol.RemoteMethod;
-import org.writablerpc.core.spi.ServerSpelling;
+import org.writablerpc.core.internal.memory.Limits;
+import org.writablerpc.core.internal.method.Boxing;
+import org.writablerpc.core.internal.method.Protocol;
+import org.writablerpc.core.internal.method.RemoteMethod;
+import org.writablerpc.core.internal.transport.ServerMethodCodec;
 import org.writablerpc.core.spi.Wire;
-import org.writablerpc.core.wire.CallFields;
-import org.writablerpc.core.wire.Failure;
-import org.writablerpc.core.wire.Target;
+import org.writablerpc.core.internal.transport.CallFields;
+import org.writablerpc.core.internal.call.Failure;
+import org.writablerpc.core.internal.call.Target;
 import org.writablerpc.io.Configuration;
-import org.writablerpc.io.codec.ClassNames;
+import org.writablerpc.io.internal.classes.ClassNames;
 
 /** The methods that a server has on one wire. Filled before the server starts, and only read afterwards. */
 final class Services {
@@ -46,7 +46,7 @@ final class Services {
   void add(Protocol protocol, Object implementation, List<Interceptor> interceptors) {
     List<ServedMethod> methods = new ArrayList<>();
     for (RemoteMethod method : protocol.methods()) {
-      ServerSpelling spelling = wire.serve(protocol, method);
+      ServerMethodCodec spelling = wire.serve(protocol, method);
       if (spelling != null) {
         methods.add(new ServedMethod(protocol, method, spelling, implementation, interceptors));
       }

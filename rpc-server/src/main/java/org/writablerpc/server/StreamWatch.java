@@ -14,9 +14,9 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.Status;
-import org.writablerpc.core.loop.Loop;
-import org.writablerpc.core.wire.Failure;
-import org.writablerpc.core.wire.Renewal;
+import org.writablerpc.core.internal.loop.Loop;
+import org.writablerpc.core.internal.call.Failure;
+import org.writablerpc.core.internal.nativewire.Renewal;
 
 /**
  * Keeps the streams of one connection from outliving their caller's credential. A stream brings no

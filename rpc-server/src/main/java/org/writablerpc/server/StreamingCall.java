@@ -1,5 +1,7 @@
 package org.writablerpc.server;
 
+import java.io.Reader;
+
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.security.Principal;
@@ -9,34 +11,33 @@ import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.RpcException;
 import org.writablerpc.core.Status;
-import org.writablerpc.core.limits.MemoryBudget;
-import org.writablerpc.core.loop.Loop;
-import org.writablerpc.core.loop.Signal;
-import org.writablerpc.core.protocol.CallFailures;
-import org.writablerpc.core.protocol.Items;
-import org.writablerpc.core.protocol.Thrown;
-import org.writablerpc.core.stream.Conduit;
-import org.writablerpc.core.stream.Inflow;
-import org.writablerpc.core.stream.Outflow;
-import org.writablerpc.core.stream.Pump;
-import org.writablerpc.core.stream.Window;
-import org.writablerpc.core.wire.CallFields;
-import org.writablerpc.core.wire.Credit;
-import org.writablerpc.core.wire.Failure;
-import org.writablerpc.core.wire.FrameLimit;
-import org.writablerpc.core.wire.FrameType;
-import org.writablerpc.core.wire.FrameWriter;
-import org.writablerpc.core.wire.OutgoingFrame;
-import org.writablerpc.core.wire.Payload;
-import org.writablerpc.core.wire.Printable;
+import org.writablerpc.core.internal.memory.MemoryBudget;
+import org.writablerpc.core.internal.loop.Loop;
+import org.writablerpc.core.internal.loop.CallbackJob;
+import org.writablerpc.core.internal.call.CallFailures;
+import org.writablerpc.core.internal.method.StreamDescriptor;
+import org.writablerpc.core.internal.nativewire.ExceptionFrames;
+import org.writablerpc.core.internal.stream.StreamOwner;
+import org.writablerpc.core.internal.stream.InboundStream;
+import org.writablerpc.core.internal.stream.OutboundStream;
+import org.writablerpc.core.internal.stream.Pump;
+import org.writablerpc.core.internal.stream.Window;
+import org.writablerpc.core.internal.transport.CallFields;
+import org.writablerpc.core.internal.call.Failure;
+import org.writablerpc.core.internal.call.FrameLimit;
+import org.writablerpc.core.internal.transport.FrameType;
+import org.writablerpc.core.internal.nativewire.FrameWriter;
+import org.writablerpc.core.internal.transport.OutgoingFrame;
+import org.writablerpc.core.internal.transport.Payload;
+import org.writablerpc.core.internal.call.Printable;
 
 /** A call that takes a stream, returns one, or both. Its reply follows the last item. */
-final class StreamingCall extends HandlerCall implements Conduit {
-  private final @Nullable Inflow upload;
-  private final @Nullable Outflow download;
+final class StreamingCall extends HandlerCall implements StreamOwner {
+  private final @Nullable InboundStream upload;
+  private final @Nullable OutboundStream download;
 
   private final ReturnedStreams returned = new ReturnedStreams();
-  private volatile Inflow.@Nullable Reader reader;
+  private volatile InboundStream.@Nullable Reader reader;
   private volatile boolean pumping;
 
   // The loop's.
@@ -50,10 +51,10 @@ final class StreamingCall extends HandlerCall implements Conduit {
       Payload payload,
       CallFields fields) {
     super(connection, id, method, payload, fields);
-    Items in = method.remote.upload();
-    Items out = method.remote.download();
-    upload = in == null ? null : new Inflow(this, in, false);
-    download = out == null ? null : new Outflow(this, out.codec());
+    StreamDescriptor in = method.remote.upload();
+    StreamDescriptor out = method.remote.download();
+    upload = in == null ? null : new InboundStream(this, in, false);
+    download = out == null ? null : new OutboundStream(this, out.codec());
   }
 
   @Override
@@ -63,13 +64,13 @@ final class StreamingCall extends HandlerCall implements Conduit {
 
   @Override
   public void start(@Nullable Principal caller) {
-    Items out = method.remote.download();
+    StreamDescriptor out = method.remote.download();
     boolean needsThread = handlerWaitsForItems() || (out != null && out.isBlocking());
     hasThread = needsThread && connection.server.streamThreads.tryTake(connection);
     if (needsThread && !hasThread) {
       deny(Failure.neverRan(
           Status.OVERLOADED, "the server has no thread for another stream; see maxStreamThreads"));
-    } else if (!charge.tryAdd(Outflow.IDLE_BYTES) || (upload != null && !upload.tryOpen())) {
+    } else if (!charge.tryAdd(OutboundStream.IDLE_BYTES) || (upload != null && !upload.tryOpen())) {
       deny(Failure.neverRan(Status.OVERLOADED, "the server has no room now for another stream"));
     } else {
       super.start(caller);
@@ -78,7 +79,7 @@ final class StreamingCall extends HandlerCall implements Conduit {
 
   /** Such a handler runs for as long as its caller likes, so it takes no other handler's place. */
   private boolean handlerWaitsForItems() {
-    Items in = method.remote.upload();
+    StreamDescriptor in = method.remote.upload();
     return in != null && (in.isBlocking() || (download == null && !method.remote.isAsync()));
   }
 
@@ -97,7 +98,7 @@ final class StreamingCall extends HandlerCall implements Conduit {
       return whole;
     }
     @Nullable Object[] arguments = Arrays.copyOf(whole, whole.length + 1);
-    Inflow.Reader made = upload.newReader();
+    InboundStream.Reader made = upload.newReader();
     reader = made;
     arguments[whole.length] = made.view();
     return arguments;
@@ -113,7 +114,7 @@ final class StreamingCall extends HandlerCall implements Conduit {
 
   @Override
   boolean answer(@Nullable Object result, @Nullable Throwable thrown) {
-    Items items = method.remote.download();
+    StreamDescriptor items = method.remote.download();
     if (items == null || thrown != null) {
       return end(result, thrown);
     }
@@ -121,7 +122,7 @@ final class StreamingCall extends HandlerCall implements Conduit {
       String wanted = items.form().getSimpleName();
       return end(null, new NullPointerException(method.remote + " returned no " + wanted));
     }
-    Outflow outflow = Objects.requireNonNull(download);
+    OutboundStream outflow = Objects.requireNonNull(download);
     loop().execute(() -> open(outflow));
     pumping = true;
     Pump.start(result, outflow, this, failure -> {
@@ -133,7 +134,7 @@ final class StreamingCall extends HandlerCall implements Conduit {
   }
 
   /** A frame without items tells the caller that the handler has returned. */
-  private void open(Outflow outflow) {
+  private void open(OutboundStream outflow) {
     if (!outflow.isStopped()) {
       opened = true;
       send(FrameWriter.signal(FrameType.ITEMS, id));
@@ -181,7 +182,7 @@ final class StreamingCall extends HandlerCall implements Conduit {
 
   private Throwable readThrown(Payload payload) {
     try {
-      return Thrown.read(method.remote, payload, charge, this::describe);
+      return ExceptionFrames.read(method.remote, payload, charge, this::describe);
     } catch (IOException e) {
       return describe(Failure.ofValue("cannot read the caller's exception", e, true));
     }
@@ -197,7 +198,7 @@ final class StreamingCall extends HandlerCall implements Conduit {
       Status status = nanosLeft() <= 0 ? Status.DEADLINE_EXCEEDED : Status.CANCELLED;
       upload.cut(new Failure(status, true, "the call has ended", null));
     }
-    Inflow.Reader made = reader;
+    InboundStream.Reader made = reader;
     if (made != null) {
       made.onCut();
     }
@@ -238,7 +239,7 @@ final class StreamingCall extends HandlerCall implements Conduit {
 
   @Override
   public void submit(Runnable signal) {
-    new Signal(method.signalHabit, lane(), within(this, signal)).submitTo(loop());
+    new CallbackJob(method.signalHabit, lane(), within(this, signal)).submitTo(loop());
   }
 
   @Override

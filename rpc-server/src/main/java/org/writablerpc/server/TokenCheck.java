@@ -8,8 +8,8 @@ import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.Status;
-import org.writablerpc.core.loop.Loop;
-import org.writablerpc.core.wire.Failure;
+import org.writablerpc.core.internal.loop.Loop;
+import org.writablerpc.core.internal.call.Failure;
 
 /**
  * Puts one question at a time to the authenticator, off the loop. Accessed only on the event loop.

@@ -11,7 +11,7 @@ import java.util.UUID;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.writablerpc.core.wire.CallKey;
+import org.writablerpc.core.internal.call.DeduplicationKey;
 
 /** Orders of arrival that sockets cannot be made to produce on demand. */
 class DeduplicationStoreTest {
@@ -44,7 +44,7 @@ class DeduplicationStoreTest {
       }
       long sequence = client.open.get(random.nextInt(client.open.size()));
       boolean resent = !client.sent.add(sequence);
-      CallKey key = new CallKey(client.id, sequence, client.open.get(0), client.newest, resent);
+      DeduplicationKey key = new DeduplicationKey(client.id, sequence, client.open.get(0), client.newest, resent);
       SharedReply offer = new SharedReply(() -> {});
       // A quarter of the frames are lost on the way.
       DeduplicationStore.Entry entry =

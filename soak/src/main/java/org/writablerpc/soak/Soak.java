@@ -1,7 +1,7 @@
 package org.writablerpc.soak;
 
 import java.util.List;
-import org.writablerpc.core.wire.FrameTarget;
+import org.writablerpc.core.internal.nativewire.FrameTarget;
 import org.writablerpc.soak.fuzz.ClassicTarget;
 import org.writablerpc.soak.fuzz.CompactTarget;
 import org.writablerpc.soak.fuzz.Fuzz;

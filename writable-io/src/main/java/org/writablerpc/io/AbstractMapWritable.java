@@ -7,9 +7,9 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.codec.Maker;
-import org.writablerpc.io.codec.Payloads;
-import org.writablerpc.io.codec.ReadScope;
+import org.writablerpc.io.internal.bytes.Payloads;
+import org.writablerpc.io.internal.classes.CodecContext;
+import org.writablerpc.io.internal.classes.Instantiator;
 
 /**
  * The base of maps whose keys and values may be of any Writable class. It gives each class a one-byte
@@ -40,7 +40,7 @@ public abstract class AbstractMapWritable implements Writable, Configurable {
 
   /** Returns the class that has {@code id}, or null. */
   protected @Nullable Class<?> getClass(byte id) {
-    Maker maker = table.makerOf(id);
+    Instantiator maker = table.makerOf(id);
     return maker == null ? null : maker.type();
   }
 
@@ -109,7 +109,7 @@ public abstract class AbstractMapWritable implements Writable, Configurable {
 
   final void writeMap(DataOutput out, Map<? extends Writable, Writable> entries)
       throws IOException {
-    ReadScope scope = ReadScope.enter(conf);
+    CodecContext scope = CodecContext.enter(conf);
     try {
       if (viewed) {
         completeTable(entries);
@@ -149,7 +149,7 @@ public abstract class AbstractMapWritable implements Writable, Configurable {
 
   /** Reads the table, then passes each entry to a map that the caller has cleared. */
   final void readMap(DataInput in, EntryReceiver receiver) throws IOException {
-    ReadScope scope = ReadScope.enter(conf);
+    CodecContext scope = CodecContext.enter(conf);
     try {
       table = ClassTable.read(in, conf);
       DataInput direct = Buffers.direct(in);
@@ -169,7 +169,7 @@ public abstract class AbstractMapWritable implements Writable, Configurable {
   }
 
   private Writable build(byte id, @Nullable Configuration given) throws IOException {
-    Maker maker = table.makerOf(id);
+    Instantiator maker = table.makerOf(id);
     if (maker == null) {
       throw new IOException("A map entry has the class id " + id + ", which is not in its table");
     }
@@ -194,7 +194,7 @@ public abstract class AbstractMapWritable implements Writable, Configurable {
     byte idOf(Writable value) throws IOException {
       Class<?> type = value.getClass();
       if (type != lastType) {
-        Maker.checkReadable(type);
+        Instantiator.checkReadable(type);
         lastId = table.idOf(type);
         lastType = type;
       }

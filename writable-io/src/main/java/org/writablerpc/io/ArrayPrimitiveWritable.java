@@ -5,9 +5,9 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.lang.reflect.Array;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.codec.ClassNames;
-import org.writablerpc.io.codec.PrimitiveArrays;
-import org.writablerpc.io.codec.ShortStrings;
+import org.writablerpc.io.internal.bytes.PrimitiveArrays;
+import org.writablerpc.io.internal.bytes.ShortStrings;
+import org.writablerpc.io.internal.classes.ClassNames;
 
 /** An array of any primitive type, written as the type's name, a count and the values. */
 public class ArrayPrimitiveWritable implements Writable {

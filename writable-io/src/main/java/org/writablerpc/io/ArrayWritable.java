@@ -7,7 +7,7 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.codec.ReadScope;
+import org.writablerpc.io.internal.classes.CodecContext;
 
 /**
  * An array of one class's values, written as a count and the values.
@@ -76,7 +76,7 @@ public class ArrayWritable implements Writable {
   @Override
   public void write(DataOutput out) throws IOException {
     Writable[] checked = elements.check(values);
-    ReadScope scope = ReadScope.enter(null);
+    CodecContext scope = CodecContext.enter(null);
     try {
       Buffers.writeInt(out, checked.length);
       Elements.write(out, checked);
@@ -87,7 +87,7 @@ public class ArrayWritable implements Writable {
 
   @Override
   public void readFields(DataInput in) throws IOException {
-    ReadScope scope = ReadScope.enter(null);
+    CodecContext scope = CodecContext.enter(null);
     try {
       values = elements.read(in, Buffers.direct(in).readInt(), scope);
     } finally {

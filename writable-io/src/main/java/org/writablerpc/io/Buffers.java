@@ -3,7 +3,7 @@ package org.writablerpc.io;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
-import org.writablerpc.io.codec.ByteSink;
+import org.writablerpc.io.internal.bytes.ByteSink;
 
 /**
  * Reaches the array behind our own buffers.

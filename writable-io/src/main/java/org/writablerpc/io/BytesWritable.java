@@ -7,7 +7,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.codec.Payloads;
+import org.writablerpc.io.internal.bytes.Payloads;
 
 /**
  * A resizable run of bytes, written after a four-byte length.

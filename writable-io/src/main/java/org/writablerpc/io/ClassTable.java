@@ -5,10 +5,10 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.codec.ClassNames;
-import org.writablerpc.io.codec.Maker;
-import org.writablerpc.io.codec.Payloads;
-import org.writablerpc.io.codec.ReadScope;
+import org.writablerpc.io.internal.bytes.Payloads;
+import org.writablerpc.io.internal.classes.ClassNames;
+import org.writablerpc.io.internal.classes.CodecContext;
+import org.writablerpc.io.internal.classes.Instantiator;
 
 /**
  * The one-byte ids of the classes in a map. Common classes have fixed negative ids; the others are
@@ -16,7 +16,7 @@ import org.writablerpc.io.codec.ReadScope;
  */
 final class ClassTable {
   static final byte NO_ID = -1;
-  static final ClassTable EMPTY = new ClassTable(new Maker[0]);
+  static final ClassTable EMPTY = new ClassTable(new Instantiator[0]);
 
   private static final int FIRST_FIXED_ID = -127;
   private static final Class<?>[] FIXED = {
@@ -36,12 +36,12 @@ final class ClassTable {
     VIntWritable.class,
     VLongWritable.class
   };
-  private static final Maker[] FIXED_MAKERS =
-      Arrays.stream(FIXED).map(Maker::of).toArray(Maker[]::new);
+  private static final Instantiator[] FIXED_MAKERS =
+      Arrays.stream(FIXED).map(Instantiator::of).toArray(Instantiator[]::new);
 
-  private final Maker[] listed;
+  private final Instantiator[] listed;
 
-  private ClassTable(Maker[] listed) {
+  private ClassTable(Instantiator[] listed) {
     this.listed = listed;
   }
 
@@ -54,8 +54,8 @@ final class ClassTable {
       throw new IndexOutOfBoundsException("A map can hold 127 classes besides the common ones, and "
           + type.getName() + " would be one more");
     }
-    Maker[] longer = Arrays.copyOf(listed, listed.length + 1);
-    longer[listed.length] = Maker.of(type);
+    Instantiator[] longer = Arrays.copyOf(listed, listed.length + 1);
+    longer[listed.length] = Instantiator.of(type);
     return new ClassTable(longer);
   }
 
@@ -74,7 +74,7 @@ final class ClassTable {
   }
 
   @Nullable
-  Maker makerOf(byte id) {
+  Instantiator makerOf(byte id) {
     if (id > 0) {
       return id <= listed.length ? listed[id - 1] : null;
     }
@@ -98,15 +98,15 @@ final class ClassTable {
     if (count == 0) {
       return EMPTY;
     }
-    ReadScope scope = ReadScope.current();
-    Maker[] listed = new Maker[count];
+    CodecContext scope = CodecContext.current();
+    Instantiator[] listed = new Instantiator[count];
     for (int i = 0; i < count; i++) {
       byte id = direct.readByte();
       if (id < 1 || id > count || listed[id - 1] != null) {
         throw new IOException(
             "A map's table of " + count + " classes has a wrong or repeated id: " + id);
       }
-      listed[id - 1] = Maker.of(scope.loadClass(direct.readUTF(), Writable.class, conf));
+      listed[id - 1] = Instantiator.of(scope.loadClass(direct.readUTF(), Writable.class, conf));
     }
     return new ClassTable(listed);
   }

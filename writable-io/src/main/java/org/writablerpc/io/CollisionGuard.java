@@ -3,9 +3,9 @@ package org.writablerpc.io;
 import java.io.IOException;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.codec.ClassNames;
-import org.writablerpc.io.codec.LimitExceededException;
-import org.writablerpc.io.codec.ReadScope;
+import org.writablerpc.io.internal.bytes.LimitExceededException;
+import org.writablerpc.io.internal.classes.ClassNames;
+import org.writablerpc.io.internal.classes.CodecContext;
 
 /**
  * Refuses a map whose keys were made to share a hash, which would take quadratic time to read.
@@ -33,7 +33,7 @@ final class CollisionGuard {
 
   private void count(Writable key) throws IOException {
     if (counts == null) {
-      ReadScope.current().charge(Character.BYTES << SLOT_BITS);
+      CodecContext.current().charge(Character.BYTES << SLOT_BITS);
       counts = new char[1 << SLOT_BITS];
     }
     Class<?> type = key.getClass();

@@ -5,10 +5,10 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.codec.ByteSink;
-import org.writablerpc.io.codec.Compression;
-import org.writablerpc.io.codec.Payloads;
-import org.writablerpc.io.codec.ReadScope;
+import org.writablerpc.io.internal.bytes.ByteSink;
+import org.writablerpc.io.internal.bytes.Payloads;
+import org.writablerpc.io.internal.classes.CodecContext;
+import org.writablerpc.io.internal.classes.Compression;
 
 /**
  * A Writable whose fields are stored as zlib and inflated only when used, so that passing it along
@@ -46,7 +46,8 @@ public abstract class CompressedWritable implements Writable {
   public final void readFields(DataInput in) throws IOException {
     DataInput direct = Buffers.direct(in);
     int length = Payloads.checkLength(direct.readInt(), "A CompressedWritable");
-    ReadScope scope = ReadScope.enter(this instanceof Configurable own ? own.getConf() : null);
+    CodecContext scope =
+        CodecContext.enter(this instanceof Configurable own ? own.getConf() : null);
     try {
       scope.charge(3 * Elements.OBJECT_BYTES);
       stored = new Stored(Payloads.read(direct, length), scope.capture());
@@ -88,9 +89,9 @@ public abstract class CompressedWritable implements Writable {
 
   private static final class Stored {
     final byte[] bytes;
-    final ReadScope.Captured rules;
+    final CodecContext.Captured rules;
 
-    Stored(byte[] bytes, ReadScope.Captured rules) {
+    Stored(byte[] bytes, CodecContext.Captured rules) {
       this.bytes = bytes;
       this.rules = rules;
     }

@@ -9,8 +9,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.codec.Adapter;
-import org.writablerpc.io.codec.TypeRules;
+import org.writablerpc.io.internal.classes.Adapter;
+import org.writablerpc.io.internal.classes.TypeRules;
 
 /**
  * String settings, a class loader, and the rules for which classes may be read and how.

@@ -1,7 +1,7 @@
 package org.writablerpc.io;
 
 import java.io.DataInputStream;
-import org.writablerpc.io.codec.ByteSource;
+import org.writablerpc.io.internal.bytes.ByteSource;
 
 /** A reusable {@link java.io.DataInput} over a byte array. Not thread-safe. */
 public class DataInputBuffer extends DataInputStream {

@@ -4,9 +4,9 @@ import java.io.DataInput;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import org.writablerpc.io.codec.BigEndian;
-import org.writablerpc.io.codec.ByteSink;
-import org.writablerpc.io.codec.Payloads;
+import org.writablerpc.io.internal.bytes.BigEndian;
+import org.writablerpc.io.internal.bytes.ByteSink;
+import org.writablerpc.io.internal.bytes.Payloads;
 
 /** A reusable {@link java.io.DataOutput} over a growing byte array. Not thread-safe. */
 @SuppressWarnings("UnsynchronizedOverridesSynchronized") // One thread owns a buffer.

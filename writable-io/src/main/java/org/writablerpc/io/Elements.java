@@ -8,10 +8,10 @@ import java.io.OutputStream;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.codec.ByteSource;
-import org.writablerpc.io.codec.Maker;
-import org.writablerpc.io.codec.Payloads;
-import org.writablerpc.io.codec.ReadScope;
+import org.writablerpc.io.internal.bytes.ByteSource;
+import org.writablerpc.io.internal.bytes.Payloads;
+import org.writablerpc.io.internal.classes.CodecContext;
+import org.writablerpc.io.internal.classes.Instantiator;
 
 /** Runs of one class's values, with no type on the wire, as the array containers hold them. */
 final class Elements {
@@ -28,7 +28,7 @@ final class Elements {
   };
 
   private final Class<? extends Writable> type;
-  private final Maker maker;
+  private final Instantiator maker;
 
   /** The class that declares this one's {@code write}; found on first use. */
   private volatile @Nullable Class<?> writer;
@@ -37,7 +37,7 @@ final class Elements {
 
   private Elements(Class<? extends Writable> type) {
     this.type = type;
-    this.maker = Maker.of(type);
+    this.maker = Instantiator.of(type);
   }
 
   static Elements of(@Nullable Class<?> type) {
@@ -96,7 +96,7 @@ final class Elements {
   }
 
   /** Reads a declared count of values, taking memory only for those that arrive. */
-  Writable[] read(DataInput in, int count, ReadScope scope) throws IOException {
+  Writable[] read(DataInput in, int count, CodecContext scope) throws IOException {
     Writable[] values = new Writable[Math.min(Payloads.checkLength(count, "An array"), FIRST_STEP)];
     if (count == 0) {
       return values;
@@ -118,7 +118,7 @@ final class Elements {
     return values;
   }
 
-  private Writable readOne(DataInput in, @Nullable Configuration conf, ReadScope scope)
+  private Writable readOne(DataInput in, @Nullable Configuration conf, CodecContext scope)
       throws IOException {
     scope.charge(OBJECT_BYTES);
     Writable value = maker.newForReading(conf);

@@ -9,11 +9,11 @@ import java.util.EnumSet;
 import java.util.Iterator;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.codec.ClassNames;
-import org.writablerpc.io.codec.Payloads;
-import org.writablerpc.io.codec.ReadScope;
-import org.writablerpc.io.codec.ShortStrings;
-import org.writablerpc.io.codec.UserCode;
+import org.writablerpc.io.internal.bytes.Payloads;
+import org.writablerpc.io.internal.bytes.ShortStrings;
+import org.writablerpc.io.internal.classes.ClassNames;
+import org.writablerpc.io.internal.classes.CodecContext;
+import org.writablerpc.io.internal.classes.UserCode;
 
 /**
  * An {@link EnumSet} or null, written with the names of its enum and its constants. Its hash differs
@@ -131,7 +131,7 @@ public class EnumSetWritable<E extends Enum<E>> extends AbstractCollection<E>
     if (name == null) {
       throw new IOException("An EnumSetWritable does not name its enum");
     }
-    Class<?> type = ReadScope.current().loadClass(name, Enum.class, conf);
+    Class<?> type = CodecContext.current().loadClass(name, Enum.class, conf);
     if (!type.isEnum()) {
       throw new IOException("Expected an enum but found " + ClassNames.quote(name));
     }

@@ -5,8 +5,8 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.codec.Maker;
-import org.writablerpc.io.codec.ReadScope;
+import org.writablerpc.io.internal.classes.CodecContext;
+import org.writablerpc.io.internal.classes.Instantiator;
 
 /**
  * A value of one of a fixed list of classes, written after its one-byte index in that list. It is
@@ -53,8 +53,8 @@ public abstract class GenericWritable implements Writable, Configurable {
       throw new IOException(
           "Cannot write a " + getClass().getName() + " whose value has not been set");
     }
-    Maker.checkReadable(held.getClass());
-    ReadScope scope = ReadScope.enter(conf);
+    Instantiator.checkReadable(held.getClass());
+    CodecContext scope = CodecContext.enter(conf);
     try {
       Buffers.writeByte(out, index);
       held.write(out);
@@ -71,10 +71,11 @@ public abstract class GenericWritable implements Writable, Configurable {
       throw new IOException(getClass().getName() + " has " + types.length
           + " types, but the input has index " + found);
     }
-    ReadScope scope = ReadScope.enter(conf);
+    CodecContext scope = CodecContext.enter(conf);
     try {
       scope.charge(Elements.OBJECT_BYTES);
-      Writable read = Maker.of(types[found]).newForReading(conf != null ? conf : scope.conf());
+      Writable read =
+          Instantiator.of(types[found]).newForReading(conf != null ? conf : scope.conf());
       read.readFields(in);
       index = found;
       value = read;

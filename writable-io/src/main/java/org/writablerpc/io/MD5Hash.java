@@ -9,8 +9,8 @@ import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.codec.BigEndian;
-import org.writablerpc.io.codec.ShortStrings;
+import org.writablerpc.io.internal.bytes.BigEndian;
+import org.writablerpc.io.internal.bytes.ShortStrings;
 
 /** An MD5 digest in 16 bytes. MD5 spreads keys well, and is no defence against forgery. */
 public class MD5Hash implements WritableComparable<MD5Hash> {

@@ -10,13 +10,13 @@ import java.io.UncheckedIOException;
 import java.lang.reflect.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.codec.BodyCodec;
-import org.writablerpc.io.codec.ByteSink;
-import org.writablerpc.io.codec.Codecs;
-import org.writablerpc.io.codec.Limits;
-import org.writablerpc.io.codec.ReadScope;
-import org.writablerpc.io.codec.classic.ClassicReader;
-import org.writablerpc.io.codec.classic.ClassicWriter;
+import org.writablerpc.io.internal.body.BodyCodec;
+import org.writablerpc.io.internal.body.Codecs;
+import org.writablerpc.io.internal.bytes.ByteSink;
+import org.writablerpc.io.internal.classes.CodecContext;
+import org.writablerpc.io.internal.classes.CodecLimits;
+import org.writablerpc.io.internal.classic.ClassicReader;
+import org.writablerpc.io.internal.classic.ClassicWriter;
 
 /**
  * A value together with the name of its class. There are two spellings:
@@ -155,7 +155,7 @@ public class ObjectWritable implements Writable, Configurable {
    */
   public static Class<?> loadClass(@Nullable Configuration conf, String name) {
     try {
-      return ReadScope.current().loadClass(name, Object.class, conf);
+      return CodecContext.current().loadClass(name, Object.class, conf);
     } catch (IOException e) {
       throw new UncheckedIOException(e.getMessage(), e);
     }
@@ -185,12 +185,12 @@ public class ObjectWritable implements Writable, Configurable {
   public static @Nullable Object[] readCompact(
       byte[] body, List<? extends Type> declared, @Nullable Configuration conf) throws IOException {
     // Inside a readFields, what this builds counts towards the call.
-    return bodyCodec(declared, conf).read(body, 0, body.length, ReadScope.current()::charge);
+    return bodyCodec(declared, conf).read(body, 0, body.length, CodecContext.current()::charge);
   }
 
   private static BodyCodec bodyCodec(List<? extends Type> declared, @Nullable Configuration given) {
     Configuration conf = given != null ? given : new Configuration();
-    int maxDepth = Limits.maxDepth(conf);
+    int maxDepth = CodecLimits.maxDepth(conf);
     return new Codecs(conf, conf.getClassLoader(), maxDepth).body(List.copyOf(declared));
   }
 

@@ -4,8 +4,8 @@ import java.io.DataInputStream;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import org.writablerpc.io.codec.ByteSink;
-import org.writablerpc.io.codec.Payloads;
+import org.writablerpc.io.internal.bytes.ByteSink;
+import org.writablerpc.io.internal.bytes.Payloads;
 
 /** A reusable {@link java.io.OutputStream} over a growing byte array. Not thread-safe. */
 public class OutputBuffer extends FilterOutputStream {

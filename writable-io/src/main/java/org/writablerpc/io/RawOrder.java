@@ -6,7 +6,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
-import org.writablerpc.io.codec.VarInts;
+import org.writablerpc.io.internal.bytes.VarInts;
 
 /** The order and the hash of serialized keys. */
 final class RawOrder {

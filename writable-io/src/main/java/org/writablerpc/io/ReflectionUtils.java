@@ -2,7 +2,7 @@ package org.writablerpc.io;
 
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.codec.Maker;
+import org.writablerpc.io.internal.classes.Instantiator;
 
 /** Builds, configures and copies objects whose class is known only at run time. */
 public final class ReflectionUtils {
@@ -15,7 +15,7 @@ public final class ReflectionUtils {
    * @throws RuntimeException with the cause, if there is no such constructor or it fails
    */
   public static <T> T newInstance(Class<T> type, @Nullable Configuration conf) {
-    T instance = type.cast(Maker.of(type).construct());
+    T instance = type.cast(Instantiator.of(type).construct());
     setConf(instance, conf);
     return instance;
   }

@@ -4,7 +4,7 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.codec.BigEndian;
+import org.writablerpc.io.internal.bytes.BigEndian;
 
 /** A short in two bytes. */
 public class ShortWritable implements WritableComparable<ShortWritable> {

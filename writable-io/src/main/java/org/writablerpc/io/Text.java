@@ -12,10 +12,10 @@ import java.nio.charset.MalformedInputException;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.codec.Latin1;
-import org.writablerpc.io.codec.Payloads;
-import org.writablerpc.io.codec.Utf8Strings;
-import org.writablerpc.io.codec.VarInts;
+import org.writablerpc.io.internal.bytes.Latin1;
+import org.writablerpc.io.internal.bytes.Payloads;
+import org.writablerpc.io.internal.bytes.Utf8Strings;
+import org.writablerpc.io.internal.bytes.VarInts;
 
 /**
  * Mutable text, held as UTF-8 and written after a variable-length byte count.

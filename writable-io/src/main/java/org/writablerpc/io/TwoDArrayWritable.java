@@ -8,8 +8,8 @@ import java.io.IOException;
 import java.lang.reflect.Array;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.codec.PrimitiveArrays;
-import org.writablerpc.io.codec.ReadScope;
+import org.writablerpc.io.internal.bytes.PrimitiveArrays;
+import org.writablerpc.io.internal.classes.CodecContext;
 
 /**
  * Rows of one class's values, written as the row count, each row's length, and the values. As with
@@ -59,7 +59,7 @@ public class TwoDArrayWritable implements Writable {
     for (Writable[] row : held) {
       elements.check(row);
     }
-    ReadScope scope = ReadScope.enter(null);
+    CodecContext scope = CodecContext.enter(null);
     try {
       Buffers.writeInt(out, held.length);
       for (Writable[] row : held) {
@@ -75,7 +75,7 @@ public class TwoDArrayWritable implements Writable {
 
   @Override
   public void readFields(DataInput in) throws IOException {
-    ReadScope scope = ReadScope.enter(null);
+    CodecContext scope = CodecContext.enter(null);
     try {
       DataInput direct = Buffers.direct(in);
       int[] lengths = (int[]) PrimitiveArrays.INT.read(direct, direct.readInt());

@@ -6,8 +6,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.codec.Payloads;
-import org.writablerpc.io.codec.ShortStrings;
+import org.writablerpc.io.internal.bytes.Payloads;
+import org.writablerpc.io.internal.bytes.ShortStrings;
 
 /**
  * A string of at most 65,535 bytes, written after a two-byte length. Despite the name, each UTF-16

@@ -4,7 +4,7 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.codec.VarInts;
+import org.writablerpc.io.internal.bytes.VarInts;
 
 /** An int in one to five bytes, fewer for values nearer zero. */
 public class VIntWritable implements WritableComparable<VIntWritable> {

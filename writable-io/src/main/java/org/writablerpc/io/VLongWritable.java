@@ -4,7 +4,7 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.codec.VarInts;
+import org.writablerpc.io.internal.bytes.VarInts;
 
 /** A long in one to nine bytes, fewer for values nearer zero. */
 // Naming Comparable lets HashMap keep the many keys that share a hash in a tree.

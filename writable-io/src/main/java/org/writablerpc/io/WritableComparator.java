@@ -4,9 +4,9 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.codec.BigEndian;
-import org.writablerpc.io.codec.Maker;
-import org.writablerpc.io.codec.VarInts;
+import org.writablerpc.io.internal.bytes.BigEndian;
+import org.writablerpc.io.internal.bytes.VarInts;
+import org.writablerpc.io.internal.classes.Instantiator;
 
 /**
  * Orders keys of one class, as objects or as bytes, and keeps the registry of such comparators.
@@ -60,7 +60,7 @@ public class WritableComparator implements RawComparator, Configurable {
   /** Registers a comparator for the whole process, in place of any earlier one. */
   public static void define(Class<?> keyClass, WritableComparator comparator) {
     // Otherwise the class's own registration could come later, and replace this one.
-    Maker.initialize(keyClass);
+    Instantiator.initialize(keyClass);
     REGISTRY.get(keyClass).set(comparator);
   }
 
@@ -74,7 +74,7 @@ public class WritableComparator implements RawComparator, Configurable {
       Class<? extends WritableComparable> keyClass, @Nullable Configuration conf) {
     AtomicReference<WritableComparator> registered = REGISTRY.get(keyClass);
     if (registered.get() == null) {
-      Maker.initialize(keyClass);
+      Instantiator.initialize(keyClass);
     }
     WritableComparator comparator = registered.get();
     if (comparator == null) {

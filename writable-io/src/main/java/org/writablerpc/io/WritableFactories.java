@@ -1,7 +1,7 @@
 package org.writablerpc.io;
 
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.codec.Maker;
+import org.writablerpc.io.internal.classes.Instantiator;
 
 /**
  * Builds the Writables that containers and calls read into. Thread-safe.
@@ -14,12 +14,12 @@ public final class WritableFactories {
 
   /** Builds {@code type} through {@code factory} from now on, in the whole process. Null undoes it. */
   public static void setFactory(Class<?> type, @Nullable WritableFactory factory) {
-    Maker.of(type).setFactory(factory);
+    Instantiator.of(type).setFactory(factory);
   }
 
   /** Returns the factory that was set for {@code type}, or null. */
   public static @Nullable WritableFactory getFactory(Class<?> type) {
-    return Maker.of(type).factory();
+    return Instantiator.of(type).factory();
   }
 
   /** Builds an instance with no configuration. */
@@ -34,6 +34,6 @@ public final class WritableFactories {
    * @throws RuntimeException with the cause, if it cannot be built
    */
   public static Writable newInstance(Class<? extends Writable> type, @Nullable Configuration conf) {
-    return Maker.of(type).newWritable(conf);
+    return Instantiator.of(type).newWritable(conf);
   }
 }

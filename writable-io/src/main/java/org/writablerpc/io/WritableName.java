@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.codec.ReadScope;
+import org.writablerpc.io.internal.classes.CodecContext;
 
 /**
  * Process-wide aliases for classes, with which a file format of your own can survive a rename. The
@@ -47,6 +47,6 @@ public final class WritableName {
   /** Returns the class with this alias or class name, without initializing it. */
   public static Class<?> getClass(String name, @Nullable Configuration conf) throws IOException {
     Class<?> type = CLASSES.get(name);
-    return type != null ? type : ReadScope.current().loadClass(name, Object.class, conf);
+    return type != null ? type : CodecContext.current().loadClass(name, Object.class, conf);
   }
 }

@@ -10,13 +10,13 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.codec.ByteSink;
-import org.writablerpc.io.codec.Compression;
-import org.writablerpc.io.codec.Payloads;
-import org.writablerpc.io.codec.ReadScope;
-import org.writablerpc.io.codec.UserCode;
-import org.writablerpc.io.codec.Utf8Strings;
-import org.writablerpc.io.codec.VarInts;
+import org.writablerpc.io.internal.bytes.ByteSink;
+import org.writablerpc.io.internal.bytes.Payloads;
+import org.writablerpc.io.internal.bytes.Utf8Strings;
+import org.writablerpc.io.internal.bytes.VarInts;
+import org.writablerpc.io.internal.classes.CodecContext;
+import org.writablerpc.io.internal.classes.Compression;
+import org.writablerpc.io.internal.classes.UserCode;
 
 /**
  * Encodings for the fields of your own Writables.
@@ -260,7 +260,7 @@ public final class WritableUtils {
     if (count == NULL_LENGTH) {
       return null;
     }
-    ReadScope scope = ReadScope.enter(null);
+    CodecContext scope = CodecContext.enter(null);
     try {
       List<@Nullable String> strings = new ArrayList<>();
       while (strings.size() < count) {

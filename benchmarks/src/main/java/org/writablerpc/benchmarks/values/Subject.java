@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
 import org.writablerpc.benchmarks.data.ItemWritable;
 import org.writablerpc.benchmarks.data.ProfileWritable;
 import org.writablerpc.io.Configuration;
-import org.writablerpc.io.codec.BodyCodec;
-import org.writablerpc.io.codec.ByteSink;
-import org.writablerpc.io.codec.Codecs;
-import org.writablerpc.io.codec.MemoryMeter;
+import org.writablerpc.io.internal.body.BodyCodec;
+import org.writablerpc.io.internal.bytes.ByteSink;
+import org.writablerpc.io.internal.body.Codecs;
+import org.writablerpc.io.internal.bytes.MemoryMeter;
 
 /** One value in one library, which writes it into a reused buffer and reads new objects from it. */
 abstract class Subject {

@@ -12,11 +12,11 @@ import org.apache.hadoop.io.ObjectWritable;
 import org.apache.hadoop.io.UTF8;
 import org.apache.hadoop.io.Writable;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.codec.BigEndian;
-import org.writablerpc.io.codec.ByteSource;
-import org.writablerpc.io.codec.Extension;
-import org.writablerpc.io.codec.Latin1;
-import org.writablerpc.io.codec.ReadScope;
+import org.writablerpc.io.internal.bytes.BigEndian;
+import org.writablerpc.io.internal.bytes.ByteSource;
+import org.writablerpc.io.internal.classes.Extension;
+import org.writablerpc.io.internal.bytes.Latin1;
+import org.writablerpc.io.internal.classes.CodecContext;
 
 /**
  * Puts a class name to one protocol's allow-list before Hadoop is handed its bytes. Thread-safe.
@@ -47,7 +47,7 @@ final class ClassNameCheck {
     return name.equals(COMPACT_ARRAY)
         ? null
         : Extension.counterpart(
-            ReadScope.current().loadClass(name, Object.class, null), Writable.class);
+            CodecContext.current().loadClass(name, Object.class, null), Writable.class);
   }
 
   /** Checks the next bytes, which follow their own length and are about to fill {@code target}. */
@@ -103,7 +103,7 @@ final class ClassNameCheck {
   /** A configuration's class filter may refuse a class that it admitted before. */
   private static boolean isStillAllowed(Class<?> type) {
     try {
-      ReadScope.current().checkClass(type, Object.class, null);
+      CodecContext.current().checkClass(type, Object.class, null);
       return true;
     } catch (IOException refusal) {
       return false;

@@ -3,12 +3,12 @@ package org.writablerpc.hadoop;
 import java.nio.ByteBuffer;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.core.protocol.Protocol;
-import org.writablerpc.core.protocol.RemoteMethod;
-import org.writablerpc.core.spi.ClientSpelling;
+import org.writablerpc.core.internal.method.Protocol;
+import org.writablerpc.core.internal.method.RemoteMethod;
+import org.writablerpc.core.internal.transport.ClientMethodCodec;
 import org.writablerpc.core.spi.Wire;
-import org.writablerpc.core.wire.Dialect;
-import org.writablerpc.core.wire.Handshake;
+import org.writablerpc.core.internal.transport.ConnectionCodec;
+import org.writablerpc.core.internal.transport.Handshake;
 
 /** What one client says of itself to every server. */
 final class ClientIdentity implements Wire.Caller {
@@ -42,14 +42,14 @@ final class ClientIdentity implements Wire.Caller {
   }
 
   @Override
-  public Dialect.Client connect(Handshake handshake) {
-    return new ClientDialect(handshake, this);
+  public ConnectionCodec.Client connect(Handshake handshake) {
+    return new ClientConnectionCodec(handshake, this);
   }
 
   @Override
-  public synchronized ClientSpelling call(Protocol called, RemoteMethod method) {
+  public synchronized ClientMethodCodec call(Protocol called, RemoteMethod method) {
     protocol = protocol == null ? called.name() : protocol;
-    return new CalledMethod(
+    return new InvocationWriter(
         id, Targets.toCall(called, method.method(), called.name().equals(protocol)), method);
   }
 }

@@ -10,12 +10,12 @@ import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.zip.ZipException;
 import org.apache.hadoop.io.CompressedWritable;
-import org.writablerpc.io.codec.BigEndian;
-import org.writablerpc.io.codec.ByteSink;
-import org.writablerpc.io.codec.ByteSource;
-import org.writablerpc.io.codec.Compression;
-import org.writablerpc.io.codec.ReadScope;
-import org.writablerpc.io.codec.UserCode;
+import org.writablerpc.io.internal.bytes.BigEndian;
+import org.writablerpc.io.internal.bytes.ByteSink;
+import org.writablerpc.io.internal.bytes.ByteSource;
+import org.writablerpc.io.internal.classes.Compression;
+import org.writablerpc.io.internal.classes.CodecContext;
+import org.writablerpc.io.internal.classes.UserCode;
 
 /**
  * Inflates the CompressedWritables of one value under the call's rules. Owned by one {@link
@@ -117,7 +117,7 @@ final class CompressedValues {
 
   private static void inflate(CompressedWritable owner, byte[] bytes, GuardedReader reader)
       throws IOException {
-    ReadScope scope = ReadScope.enter(null);
+    CodecContext scope = CodecContext.enter(null);
     try {
       ByteSink fields = Compression.inflate(bytes);
       new GuardedInput(new ByteSource(fields.array(), 0, fields.size()), reader)

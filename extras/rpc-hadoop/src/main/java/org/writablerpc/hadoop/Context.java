@@ -2,7 +2,7 @@ package org.writablerpc.hadoop;
 
 import java.net.ProtocolException;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.core.wire.Payload;
+import org.writablerpc.core.internal.transport.Payload;
 
 /** The frame that ends a client's handshake, with what it says of itself. */
 record Context(@Nullable String user, @Nullable String protocol) {

@@ -12,7 +12,7 @@ import org.apache.hadoop.ipc.protobuf.RpcHeaderProtos.RpcResponseHeaderProto.Rpc
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.RpcException;
 import org.writablerpc.core.Status;
-import org.writablerpc.io.codec.ExceptionCodec;
+import org.writablerpc.io.internal.body.ExceptionCodec;
 
 /** Gives a caller the exceptions that code written for Hadoop's proxies catches. */
 final class Exceptions {

@@ -8,8 +8,8 @@ import java.util.Objects;
 import org.apache.hadoop.io.CompressedWritable;
 import org.apache.hadoop.io.Writable;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.codec.ByteSource;
-import org.writablerpc.io.codec.Maker;
+import org.writablerpc.io.internal.bytes.ByteSource;
+import org.writablerpc.io.internal.classes.Instantiator;
 
 /**
  * The stream from which one of Hadoop's Writables is read. It checks class names and compressed data
@@ -20,8 +20,8 @@ class GuardedInput extends InputStream {
   static {
     // Their first use could otherwise come deep in a nested value, where an overflow of the stack
     // would leave them unusable for good.
-    Maker.initialize(ReadSites.class);
-    Maker.initialize(CompressedValues.class);
+    Instantiator.initialize(ReadSites.class);
+    Instantiator.initialize(CompressedValues.class);
   }
 
   /** Code that reads the fields of a value. */

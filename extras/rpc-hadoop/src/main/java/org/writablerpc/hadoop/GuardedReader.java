@@ -13,10 +13,10 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.io.WritableFactories;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.codec.ByteSource;
-import org.writablerpc.io.codec.CodecExtension;
-import org.writablerpc.io.codec.Maker;
-import org.writablerpc.io.codec.ReadScope;
+import org.writablerpc.io.internal.bytes.ByteSource;
+import org.writablerpc.io.internal.classes.CodecExtension;
+import org.writablerpc.io.internal.classes.Instantiator;
+import org.writablerpc.io.internal.classes.CodecContext;
 
 /**
  * Builds and reads Hadoop's Writables for one protocol. Thread-safe.
@@ -39,7 +39,7 @@ final class GuardedReader implements CodecExtension.Reader {
     @Override
     protected Optional<Constructor<?>> computeValue(Class<?> type) {
       // A class registers its factory when it is initialized.
-      Maker.initialize(type);
+      Instantiator.initialize(type);
       try {
         Constructor<?> constructor = type.getDeclaredConstructor();
         return constructor.trySetAccessible() ? Optional.of(constructor) : Optional.empty();
@@ -130,7 +130,7 @@ final class GuardedReader implements CodecExtension.Reader {
    * ClassNotFoundException} and remember the name for ever.
    */
   private static @Nullable Class<?> admit(String name) {
-    if (ReadScope.current().allowList() == null) {
+    if (CodecContext.current().allowList() == null) {
       return null;
     }
     try {

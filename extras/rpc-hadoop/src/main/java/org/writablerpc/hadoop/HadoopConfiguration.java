@@ -1,6 +1,6 @@
 package org.writablerpc.hadoop;
 
-import org.writablerpc.core.wire.SecurityDemands;
+import org.writablerpc.core.internal.call.SecurityDemands;
 import org.writablerpc.io.Configuration;
 
 /**

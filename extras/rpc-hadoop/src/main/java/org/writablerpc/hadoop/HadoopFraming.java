@@ -4,11 +4,11 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.ProtocolException;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.core.wire.Dialect;
-import org.writablerpc.core.wire.FrameArrays;
-import org.writablerpc.core.wire.OutgoingFrame;
-import org.writablerpc.io.codec.BigEndian;
-import org.writablerpc.io.codec.ByteSink;
+import org.writablerpc.core.internal.transport.ConnectionCodec;
+import org.writablerpc.core.internal.transport.FrameArrays;
+import org.writablerpc.core.internal.transport.OutgoingFrame;
+import org.writablerpc.io.internal.bytes.BigEndian;
+import org.writablerpc.io.internal.bytes.ByteSink;
 
 /**
  * What both sides' frames share: a length, a protobuf header and a body.
@@ -16,7 +16,7 @@ import org.writablerpc.io.codec.ByteSink;
  * <p>The call id is among the header's first fields, so the prefix reaches into the header, and a
  * frame can be refused before it has arrived. The payload is all that follows the length.
  */
-abstract class HadoopFraming implements Dialect {
+abstract class HadoopFraming implements ConnectionCodec {
   /** "hrpc". */
   static final int MAGIC = 0x68727063;
 

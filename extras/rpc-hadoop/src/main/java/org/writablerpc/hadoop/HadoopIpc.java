@@ -2,12 +2,12 @@ package org.writablerpc.hadoop;
 
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.core.protocol.Protocol;
-import org.writablerpc.core.protocol.RemoteMethod;
-import org.writablerpc.core.spi.ServerSpelling;
+import org.writablerpc.core.internal.method.Protocol;
+import org.writablerpc.core.internal.method.RemoteMethod;
+import org.writablerpc.core.internal.transport.ServerMethodCodec;
 import org.writablerpc.core.spi.Wire;
-import org.writablerpc.core.wire.Dialect;
-import org.writablerpc.core.wire.Handshake;
+import org.writablerpc.core.internal.transport.ConnectionCodec;
+import org.writablerpc.core.internal.transport.Handshake;
 import org.writablerpc.io.Configuration;
 
 /**
@@ -60,13 +60,13 @@ public final class HadoopIpc implements Wire {
   }
 
   @Override
-  public Dialect.Server accept(Handshake handshake) {
-    return new ServerDialect(handshake, tokens);
+  public ConnectionCodec.Server accept(Handshake handshake) {
+    return new ServerConnectionCodec(handshake, tokens);
   }
 
   @Override
-  public @Nullable ServerSpelling serve(Protocol protocol, RemoteMethod method) {
-    return method.isStreaming() ? null : new ServedMethod(protocol, method);
+  public @Nullable ServerMethodCodec serve(Protocol protocol, RemoteMethod method) {
+    return method.isStreaming() ? null : new InvocationReader(protocol, method);
   }
 
   @Override

@@ -7,8 +7,8 @@ import java.io.OutputStream;
 import java.io.Reader;
 import org.apache.hadoop.io.Writable;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.codec.AllowList;
-import org.writablerpc.io.codec.CodecExtension;
+import org.writablerpc.io.internal.classes.AllowList;
+import org.writablerpc.io.internal.classes.CodecExtension;
 
 /** Adds Hadoop's own Writables to both wires. Public only for the {@code ServiceLoader}. */
 public final class HadoopWritables implements CodecExtension {

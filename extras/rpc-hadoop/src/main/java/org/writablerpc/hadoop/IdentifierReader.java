@@ -14,11 +14,11 @@ import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.security.token.SecretManager.InvalidToken;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.io.Configuration;
-import org.writablerpc.io.codec.AllowList;
-import org.writablerpc.io.codec.ClassNames;
-import org.writablerpc.io.codec.LimitExceededException;
-import org.writablerpc.io.codec.MemoryMeter;
-import org.writablerpc.io.codec.ReadScope;
+import org.writablerpc.io.internal.classes.AllowList;
+import org.writablerpc.io.internal.classes.ClassNames;
+import org.writablerpc.io.internal.bytes.LimitExceededException;
+import org.writablerpc.io.internal.bytes.MemoryMeter;
+import org.writablerpc.io.internal.classes.CodecContext;
 
 /**
  * Reads the identifier of a token, whose bytes anyone can make up. Thread-safe.
@@ -83,7 +83,7 @@ final class IdentifierReader {
 
   /** Returns what the read threw, if it failed. */
   private static @Nullable Throwable tryToRead(Writable identifier, TrialInput in, Rules rules) {
-    ReadScope scope = ReadScope.open(rules.allowList, MAX_DEPTH, newMeter());
+    CodecContext scope = CodecContext.open(rules.allowList, MAX_DEPTH, newMeter());
     // The scope sets a context loader only if the ServiceLoader has found this module.
     Thread thread = Thread.currentThread();
     ClassLoader outer = thread.getContextClassLoader();

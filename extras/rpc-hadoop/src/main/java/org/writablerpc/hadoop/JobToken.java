@@ -4,8 +4,8 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.Base64;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.codec.ByteSource;
-import org.writablerpc.io.codec.VarInts;
+import org.writablerpc.io.internal.bytes.ByteSource;
+import org.writablerpc.io.internal.bytes.VarInts;
 
 /** The two parts of a Hadoop token that prove its holder. */
 final class JobToken {

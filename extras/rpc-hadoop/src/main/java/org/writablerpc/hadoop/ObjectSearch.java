@@ -13,7 +13,7 @@ import java.util.Queue;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.codec.ClassNames;
+import org.writablerpc.io.internal.classes.ClassNames;
 
 /** Goes through the objects that a value holds, nearest first. Owned by one thread. */
 final class ObjectSearch {

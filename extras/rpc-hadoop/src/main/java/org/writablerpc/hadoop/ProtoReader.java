@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.net.ProtocolException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.core.wire.Payload;
+import org.writablerpc.core.internal.transport.Payload;
 
 /** Steps through the fields of one protobuf message. */
 final class ProtoReader {

@@ -5,8 +5,8 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.Status;
-import org.writablerpc.core.wire.Failure;
-import org.writablerpc.core.wire.Printable;
+import org.writablerpc.core.internal.call.Failure;
+import org.writablerpc.core.internal.call.Printable;
 
 /** A failure as Hadoop says it, and how that maps to a {@link Failure} and back. */
 final class RemoteError extends IOException {

@@ -4,8 +4,8 @@ import java.net.ProtocolException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import org.writablerpc.core.wire.Payload;
-import org.writablerpc.io.codec.LimitExceededException;
+import org.writablerpc.core.internal.transport.Payload;
+import org.writablerpc.io.internal.bytes.LimitExceededException;
 
 /**
  * The header of a client's frame.

@@ -4,9 +4,9 @@ import java.io.IOException;
 import java.net.ProtocolException;
 import java.util.stream.Stream;
 import org.writablerpc.core.Status;
-import org.writablerpc.core.wire.Failure;
-import org.writablerpc.core.wire.Payload;
-import org.writablerpc.io.codec.ByteSink;
+import org.writablerpc.core.internal.call.Failure;
+import org.writablerpc.core.internal.transport.Payload;
+import org.writablerpc.io.internal.bytes.ByteSink;
 
 /** The header of a server's frame, which for a failure is the whole frame. */
 final class ResponseHeader {

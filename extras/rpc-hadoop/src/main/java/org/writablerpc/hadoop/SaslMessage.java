@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import javax.security.sasl.Sasl;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.core.wire.Payload;
+import org.writablerpc.core.internal.transport.Payload;
 
 /**
  * One step of a SASL exchange.

@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
-import org.writablerpc.core.wire.Printable;
-import org.writablerpc.core.wire.SecurityDemands;
+import org.writablerpc.core.internal.call.Printable;
+import org.writablerpc.core.internal.call.SecurityDemands;
 
 /** What the security settings of a Hadoop configuration ask of a server or a client. */
 final class SecuritySettings {

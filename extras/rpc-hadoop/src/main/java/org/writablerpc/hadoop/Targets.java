@@ -9,14 +9,14 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
-import org.writablerpc.core.protocol.Protocol;
-import org.writablerpc.core.wire.CallFields;
-import org.writablerpc.core.wire.Payload;
-import org.writablerpc.core.wire.Target;
-import org.writablerpc.io.codec.BigEndian;
-import org.writablerpc.io.codec.ByteSink;
-import org.writablerpc.io.codec.ByteSource;
-import org.writablerpc.io.codec.ShortStrings;
+import org.writablerpc.core.internal.method.Protocol;
+import org.writablerpc.core.internal.transport.CallFields;
+import org.writablerpc.core.internal.transport.Payload;
+import org.writablerpc.core.internal.call.Target;
+import org.writablerpc.io.internal.bytes.BigEndian;
+import org.writablerpc.io.internal.bytes.ByteSink;
+import org.writablerpc.io.internal.bytes.ByteSource;
+import org.writablerpc.io.internal.bytes.ShortStrings;
 
 /**
  * How an invocation names its method: the engine's version, an interface's name, the method's name

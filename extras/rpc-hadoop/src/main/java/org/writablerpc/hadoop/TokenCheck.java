@@ -13,8 +13,8 @@ import javax.security.sasl.Sasl;
 import javax.security.sasl.SaslException;
 import javax.security.sasl.SaslServer;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.core.wire.Failure;
-import org.writablerpc.core.wire.Hello;
+import org.writablerpc.core.internal.call.Failure;
+import org.writablerpc.core.internal.transport.Hello;
 
 /** The server's half of DIGEST-MD5 for one connection. Its steps block, and run one at a time. */
 final class TokenCheck {

@@ -13,7 +13,7 @@ import javax.security.sasl.Sasl;
 import javax.security.sasl.SaslClient;
 import javax.security.sasl.SaslException;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.codec.ClassNames;
+import org.writablerpc.io.internal.classes.ClassNames;
 
 /** The client's half of DIGEST-MD5 for one connection. Its steps run one at a time. */
 final class TokenProof {

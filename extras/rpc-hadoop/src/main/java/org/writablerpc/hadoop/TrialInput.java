@@ -2,10 +2,10 @@ package org.writablerpc.hadoop;
 
 import java.io.IOException;
 import java.util.function.IntUnaryOperator;
-import org.writablerpc.io.codec.BigEndian;
-import org.writablerpc.io.codec.ByteSource;
-import org.writablerpc.io.codec.ReadScope;
-import org.writablerpc.io.codec.VarInts;
+import org.writablerpc.io.internal.bytes.BigEndian;
+import org.writablerpc.io.internal.bytes.ByteSource;
+import org.writablerpc.io.internal.classes.CodecContext;
+import org.writablerpc.io.internal.bytes.VarInts;
 
 /**
  * A stream that hands out a harmless stand-in for each large int or VInt, to show what its reader
@@ -91,7 +91,7 @@ final class TrialInput extends GuardedInput {
     BigEndian.putInt(bytes, at, number);
     if (ReadSites.isArrayLength(stack)) {
       // Rows and nested arrays are allocated before their elements are read, so small ones add up.
-      ReadScope.current().charge((long) Long.BYTES * Math.max(0, number));
+      CodecContext.current().charge((long) Long.BYTES * Math.max(0, number));
     }
   }
 

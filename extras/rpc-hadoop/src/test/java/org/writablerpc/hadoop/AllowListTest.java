@@ -22,7 +22,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.writablerpc.io.codec.CodecExtension;
+import org.writablerpc.io.internal.classes.CodecExtension;
 import org.writablerpc.server.RpcServer;
 
 /** What Hadoop's containers may bring, and what their unchecked lengths may cost. */

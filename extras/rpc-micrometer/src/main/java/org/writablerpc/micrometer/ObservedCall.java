@@ -15,7 +15,7 @@ import org.writablerpc.core.Invocation;
 import org.writablerpc.core.RpcContext;
 import org.writablerpc.core.RpcException;
 import org.writablerpc.core.Status;
-import org.writablerpc.core.protocol.CallFailures;
+import org.writablerpc.core.internal.call.CallFailures;
 
 /** The observation of one call, which whatever comes first ends. Thread-safe. */
 final class ObservedCall {

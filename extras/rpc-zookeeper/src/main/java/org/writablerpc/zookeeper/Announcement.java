@@ -16,7 +16,7 @@ import org.apache.zookeeper.KeeperException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.writablerpc.core.loop.LibraryThreads;
+import org.writablerpc.core.internal.loop.LibraryThreads;
 
 /**
  * Keeps one server listed until it is closed. A thread of its own does all that blocks.

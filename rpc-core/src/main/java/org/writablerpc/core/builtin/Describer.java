@@ -14,21 +14,20 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.Flow;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.writablerpc.core.builtin.TypeDescription.Kind;
-import org.writablerpc.core.protocol.Protocol;
-import org.writablerpc.core.protocol.RemoteMethod;
+import org.writablerpc.core.internal.method.Protocol;
+import org.writablerpc.core.internal.method.RemoteMethod;
 import org.writablerpc.io.Configuration;
 import org.writablerpc.io.Writable;
-import org.writablerpc.io.codec.ClassNames;
-import org.writablerpc.io.codec.Types;
-import org.writablerpc.io.codec.declared.Adapters;
-import org.writablerpc.io.codec.declared.Family;
-import org.writablerpc.io.codec.declared.MemberDefault;
-import org.writablerpc.io.codec.declared.Structure;
-import org.writablerpc.io.codec.declared.Unsendable;
+import org.writablerpc.io.internal.classes.ClassNames;
+import org.writablerpc.io.internal.declared.Adapters;
+import org.writablerpc.io.internal.declared.ClassLayout;
+import org.writablerpc.io.internal.declared.MemberDefault;
+import org.writablerpc.io.internal.declared.TypeKind;
+import org.writablerpc.io.internal.declared.Unsendable;
+import org.writablerpc.io.internal.types.Types;
 
 /** One walk over a protocol. Describing it runs the code of none of its values' classes. */
 final class Describer {
@@ -163,7 +162,7 @@ final class Describer {
     }
     Type[] arguments =
         type instanceof ParameterizedType generic ? generic.getActualTypeArguments() : new Type[0];
-    return generic(raw == Flow.Publisher.class ? Stream.class : raw, arguments, passed);
+    return generic(raw, arguments, passed);
   }
 
   private TypeName generic(Class<?> raw, Type[] arguments, Map<Type, Type> passed) {
@@ -186,11 +185,11 @@ final class Describer {
 
   private Kind kindOf(Class<?> type) {
     try {
-      return switch (Family.of(type, adapters)) {
+      return switch (TypeKind.of(type, adapters)) {
         case ADAPTED -> Kind.ADAPTED;
         case ENUM -> Kind.ENUM;
         case RECORD -> {
-          Structure.of(type);
+          ClassLayout.of(type);
           yield Kind.RECORD;
         }
         case ABSTRACT ->
@@ -204,9 +203,9 @@ final class Describer {
     }
   }
 
-  private static Structure structureOf(Class<?> type) {
+  private static ClassLayout structureOf(Class<?> type) {
     try {
-      return Structure.of(type);
+      return ClassLayout.of(type);
     } catch (Unsendable e) {
       throw new AssertionError("Its kind says that it can be sent", e);
     }

@@ -1,2 +1,2 @@
-/** The seam behind which another protocol fits: {@link org.writablerpc.core.spi.Wire}. */
+/** The handle of a format in which calls travel: {@link org.writablerpc.core.spi.Wire}. */
 package org.writablerpc.core.spi;

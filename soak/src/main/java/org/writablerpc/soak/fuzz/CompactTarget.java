@@ -25,11 +25,11 @@ import java.util.TreeMap;
 import java.util.UUID;
 import org.writablerpc.io.Text;
 import org.writablerpc.io.Writable;
-import org.writablerpc.io.codec.BodyCodec;
-import org.writablerpc.io.codec.ByteSink;
-import org.writablerpc.io.codec.Codecs;
-import org.writablerpc.io.codec.ExceptionCodec;
-import org.writablerpc.io.codec.MemoryMeter;
+import org.writablerpc.io.internal.body.BodyCodec;
+import org.writablerpc.io.internal.bytes.ByteSink;
+import org.writablerpc.io.internal.body.Codecs;
+import org.writablerpc.io.internal.body.ExceptionCodec;
+import org.writablerpc.io.internal.bytes.MemoryMeter;
 import org.writablerpc.soak.fuzz.Samples.Suit;
 
 /** Reads the body of a call with one of several signatures, or the body of an exception. */

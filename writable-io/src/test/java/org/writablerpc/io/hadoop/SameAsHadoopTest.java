@@ -25,8 +25,8 @@ import org.writablerpc.io.Writable;
 import org.writablerpc.io.WritableComparable;
 import org.writablerpc.io.WritableComparator;
 import org.writablerpc.io.WritableUtils;
-import org.writablerpc.io.codec.ByteSink;
-import org.writablerpc.io.codec.ByteSource;
+import org.writablerpc.io.internal.bytes.ByteSink;
+import org.writablerpc.io.internal.bytes.ByteSource;
 
 /** Every type against the real Hadoop: bytes, reading, hash, text and order. */
 class SameAsHadoopTest {

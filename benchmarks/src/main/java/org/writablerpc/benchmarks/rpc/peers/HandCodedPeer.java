@@ -13,8 +13,8 @@ import org.writablerpc.benchmarks.data.Profile;
 import org.writablerpc.benchmarks.rpc.load.Handler;
 import org.writablerpc.benchmarks.rpc.load.Stub;
 import org.writablerpc.benchmarks.rpc.load.Workload;
-import org.writablerpc.io.codec.ByteSink;
-import org.writablerpc.io.codec.ByteSource;
+import org.writablerpc.io.internal.bytes.ByteSink;
+import org.writablerpc.io.internal.bytes.ByteSource;
 
 /**
  * A yardstick for large values: like {@link SocketPeer}, but each side gets values that it may keep,

@@ -16,9 +16,9 @@ import org.writablerpc.core.builtin.MethodDescription;
 import org.writablerpc.core.builtin.ProtocolDescription;
 import org.writablerpc.core.builtin.TypeDescription;
 import org.writablerpc.core.builtin.TypeDescription.Kind;
-import org.writablerpc.core.protocol.Boxing;
-import org.writablerpc.io.codec.declared.MemberMatch;
-import org.writablerpc.io.codec.declared.MemberMatch.Conflict;
+import org.writablerpc.core.internal.method.Boxing;
+import org.writablerpc.io.internal.declared.MemberMatch;
+import org.writablerpc.io.internal.declared.MemberMatch.Conflict;
 
 /** The differences between two builds that matter while both are running. */
 public final class Comparison {

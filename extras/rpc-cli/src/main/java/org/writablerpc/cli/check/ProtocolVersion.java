@@ -13,12 +13,12 @@ import org.writablerpc.core.builtin.MethodDescription;
 import org.writablerpc.core.builtin.ProtocolDescription;
 import org.writablerpc.core.builtin.TypeDescription;
 import org.writablerpc.core.builtin.TypeName;
-import org.writablerpc.core.protocol.RemoteMethod;
+import org.writablerpc.core.internal.method.RemoteMethod;
 import org.writablerpc.io.Configuration;
-import org.writablerpc.io.codec.compact.ClassEntry;
-import org.writablerpc.io.codec.declared.Adapters;
-import org.writablerpc.io.codec.declared.EmptyValue;
-import org.writablerpc.io.codec.declared.MemberTypes;
+import org.writablerpc.io.internal.compact.ClassEntry;
+import org.writablerpc.io.internal.declared.Adapters;
+import org.writablerpc.io.internal.declared.EmptyValue;
+import org.writablerpc.io.internal.declared.MemberTypes;
 
 /**
  * One build's version of a protocol. Its described types are made into real ones, so that the codec

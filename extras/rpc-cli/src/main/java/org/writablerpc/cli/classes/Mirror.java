@@ -16,7 +16,7 @@ import org.writablerpc.core.builtin.ProtocolDescription;
 import org.writablerpc.core.builtin.TypeDescription;
 import org.writablerpc.core.builtin.TypeDescription.Kind;
 import org.writablerpc.io.Configuration;
-import org.writablerpc.io.codec.declared.Structure;
+import org.writablerpc.io.internal.declared.ClassLayout;
 
 /** The classes of one protocol: those on the user's class path, and stand-ins for the others. */
 public final class Mirror extends URLClassLoader {
@@ -69,7 +69,7 @@ public final class Mirror extends URLClassLoader {
         .toList();
     TypeDescription holder =
         new TypeDescription(name, Kind.RECORD, typeParameters, List.of(), numbered, List.of());
-    return Structure.stateOf(define(name, ClassFiles.standIn(holder, types)), false);
+    return ClassLayout.stateOf(define(name, ClassFiles.standIn(holder, types)), false);
   }
 
   /** Admits what was supplied or described, and has the stand-ins of adapted types travel as those do. */

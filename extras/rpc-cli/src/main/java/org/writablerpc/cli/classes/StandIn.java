@@ -4,7 +4,7 @@ import java.lang.reflect.Field;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.codec.declared.PartialValue;
+import org.writablerpc.io.internal.declared.PartialValue;
 
 /**
  * The base of a class that stands in for one of the server's.

@@ -17,7 +17,7 @@ import org.writablerpc.io.MapWritable;
 import org.writablerpc.io.NullWritable;
 import org.writablerpc.io.SortedMapWritable;
 import org.writablerpc.io.Writable;
-import org.writablerpc.io.codec.declared.Container;
+import org.writablerpc.io.internal.declared.Container;
 
 /** Declared types with their variables bound, and the containers that JSON fills. */
 final class JavaTypes {

@@ -15,11 +15,11 @@ import org.writablerpc.cli.text.Mistake;
 import org.writablerpc.io.Configuration;
 import org.writablerpc.io.Writable;
 import org.writablerpc.io.WritableFactories;
-import org.writablerpc.io.codec.Types;
-import org.writablerpc.io.codec.declared.Adapters;
-import org.writablerpc.io.codec.declared.EmptyValue;
-import org.writablerpc.io.codec.declared.Structure;
-import org.writablerpc.io.codec.declared.Unsendable;
+import org.writablerpc.io.internal.types.Types;
+import org.writablerpc.io.internal.declared.Adapters;
+import org.writablerpc.io.internal.declared.EmptyValue;
+import org.writablerpc.io.internal.declared.ClassLayout;
+import org.writablerpc.io.internal.declared.Unsendable;
 
 /** The members of a record, a plain class or an application's Writable, with their types bound. */
 final class Shape {
@@ -30,18 +30,18 @@ final class Shape {
   private final Class<?> raw;
 
   /** Null for a Writable, whose fields the codec never looks at. */
-  private final @Nullable Structure structure;
+  private final @Nullable ClassLayout structure;
 
   private final Map<String, Slot> slots = new LinkedHashMap<>();
 
   Shape(JavaType type) {
     raw = type.getRawClass();
     try {
-      structure = Writable.class.isAssignableFrom(raw) ? null : Structure.of(raw);
+      structure = Writable.class.isAssignableFrom(raw) ? null : ClassLayout.of(raw);
     } catch (Unsendable e) {
       throw new Mistake(String.valueOf(e.getMessage()));
     }
-    for (Field field : structure != null ? structure.fields() : Structure.stateOf(raw, false)) {
+    for (Field field : structure != null ? structure.fields() : ClassLayout.stateOf(raw, false)) {
       if (field.getType() != Configuration.class && field.trySetAccessible()) {
         slots.put(field.getName(), new Slot(field, JavaTypes.of(field, type)));
       }
@@ -66,7 +66,7 @@ final class Shape {
     }
   }
 
-  private Object build(Structure structure, Map<String, @Nullable Object> given)
+  private Object build(ClassLayout structure, Map<String, @Nullable Object> given)
       throws ReflectiveOperationException, Unsendable {
     List<Field> fields = structure.fields();
     @Nullable

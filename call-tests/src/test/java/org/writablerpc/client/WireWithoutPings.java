@@ -1,0 +1,34 @@
+package org.writablerpc.client;
+
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
+import org.writablerpc.core.spi.Wire;
+import org.writablerpc.core.internal.transport.ConnectionCodec;
+import org.writablerpc.core.internal.transport.FrameType;
+
+/** The native wire for a server that, like one on Hadoop's wire, sends neither PING nor PONG. */
+final class WireWithoutPings {
+  private WireWithoutPings() {}
+
+  static Wire create() {
+    return proxy(Wire.class, (self, method, args) -> {
+      if (method.getName().equals("equals")) {
+        return self == args[0];
+      }
+      Object result = method.invoke(Wire.standard(), args);
+      return result instanceof ConnectionCodec.Server dialect ? withoutPings(dialect) : result;
+    });
+  }
+
+  private static ConnectionCodec.Server withoutPings(ConnectionCodec.Server dialect) {
+    return proxy(ConnectionCodec.Server.class, (self, method, args) -> {
+      boolean ping = method.getName().equals("signal")
+          && (args[0] == FrameType.PING || args[0] == FrameType.PONG);
+      return ping ? null : method.invoke(dialect, args);
+    });
+  }
+
+  private static <T> T proxy(Class<T> type, InvocationHandler handler) {
+    return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
+  }
+}

@@ -1,0 +1,114 @@
+package org.writablerpc.core.internal.loop;
+
+import java.util.ArrayDeque;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lines that are served in turn, each first in, first out. Not thread-safe.
+ *
+ * <p>Invariant: a line is in the ring exactly while it has items. A step that runs out of memory
+ * has changed nothing.
+ */
+final class FairQueue<T> {
+  private static final int FIRST_CAPACITY = 2;
+
+  /** A line that has emptied gives up a larger array than this, so that idle lines stay small. */
+  private static final int KEPT_CAPACITY = 512;
+
+  private @Nullable Line<T> first;
+  private @Nullable Line<T> last;
+
+  static final class Line<T> {
+    private @Nullable ArrayDeque<T> items;
+    private int capacity;
+    private @Nullable Line<T> behind;
+
+    /** Items taken from this line and not yet finished, for a consumer that counts them. */
+    int running;
+
+    /** A deque that fails to grow by itself loses all its items. */
+    private ArrayDeque<T> withRoom() {
+      if (items == null || items.size() == capacity) {
+        int larger = Math.max(FIRST_CAPACITY, 2 * capacity);
+        ArrayDeque<T> copy = new ArrayDeque<>(larger);
+        while (items != null && !items.isEmpty()) {
+          copy.add(items.remove());
+        }
+        items = copy;
+        capacity = larger;
+      }
+      return items;
+    }
+  }
+
+  boolean isEmpty() {
+    return first == null;
+  }
+
+  void add(Line<T> line, T item) {
+    ArrayDeque<T> items = line.withRoom();
+    items.add(item);
+    if (items.size() == 1) {
+      append(line);
+    }
+  }
+
+  /** The line whose turn it is. */
+  @Nullable
+  Line<T> next() {
+    return first;
+  }
+
+  /** The first line in turn that has nothing running. */
+  @Nullable
+  Line<T> nextIdle() {
+    Line<T> line = first;
+    while (line != null && line.running > 0) {
+      line = line.behind;
+    }
+    return line;
+  }
+
+  /** Takes the first item of a line that has one, and sends the line to the back. */
+  T take(Line<T> line) {
+    ArrayDeque<T> items = Objects.requireNonNull(line.items);
+    T item = items.remove();
+    if (items.isEmpty()) {
+      unlink(line);
+      if (line.capacity > KEPT_CAPACITY) {
+        line.items = null;
+        line.capacity = 0;
+      }
+    } else if (line != last) {
+      unlink(line);
+      append(line);
+    }
+    return item;
+  }
+
+  private void append(Line<T> line) {
+    if (last == null) {
+      first = line;
+    } else {
+      last.behind = line;
+    }
+    last = line;
+  }
+
+  private void unlink(Line<T> line) {
+    Line<T> ahead = null;
+    for (Line<T> each = first; each != null && each != line; each = each.behind) {
+      ahead = each;
+    }
+    if (ahead == null) {
+      first = line.behind;
+    } else {
+      ahead.behind = line.behind;
+    }
+    if (last == line) {
+      last = ahead;
+    }
+    line.behind = null;
+  }
+}

@@ -1,0 +1,178 @@
+package org.writablerpc.core.internal.loop;
+
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs one loop's jobs: on the loop's own thread where their habit allows, else on workers.
+ *
+ * <p>Invariant: user code never runs as the owner. The loop is set aside for each job, and a thread
+ * that cannot take it back touches none of its state again.
+ */
+final class JobRunner {
+  private static final Logger log = LoggerFactory.getLogger(JobRunner.class);
+
+  /** Short, so that the peer works on the first frames of a burst while the rest are made. */
+  private static final long BATCH_NANOS = 40_000;
+
+  /** After this long in the workers' queue, a job's result can wait for the watchdog's next look. */
+  private static final long LONG_QUEUE_NANOS = Watchdog.TICK_NANOS;
+
+  private final RoamingLoop loop;
+  private final Workers workers;
+  private final Watchdog watchdog;
+  private final Queue<Runnable> held = new ConcurrentLinkedQueue<>();
+
+  // The owner's.
+  private final FairQueue<Job> queue = new FairQueue<>();
+  private @Nullable BlockingHistory running;
+
+  JobRunner(RoamingLoop loop, Workers workers, Watchdog watchdog) {
+    this.loop = loop;
+    this.workers = workers;
+    this.watchdog = watchdog;
+  }
+
+  boolean isEmpty() {
+    return queue.isEmpty();
+  }
+
+  void add(Job job) {
+    queue.add(job.lane().onLoop, job);
+  }
+
+  /** Runs jobs until it is time to poll again. Returns false if this thread lost the loop. */
+  boolean runBatch(long now) {
+    // The batch counts as one busy worker, so a job that blocks here is within the workers' limit.
+    if (!workers.tryEnter()) {
+      sendAllToWorkers();
+      return true;
+    }
+    try {
+      long end = now + BATCH_NANOS;
+      FairQueue.Line<Job> line;
+      while (now < end && (line = queue.next()) != null) {
+        Job job = queue.take(line);
+        BlockingHistory habit = job.habit();
+        if (!habit.suitsLoop(queue.isEmpty())) {
+          sendToWorkers(job);
+          now = loop.now();
+        } else if (runHere(job, habit, now)) {
+          long started = now;
+          now = loop.now();
+          habit.ran(now - started);
+        } else {
+          return false;
+        }
+      }
+      return true;
+    } finally {
+      workers.leave();
+    }
+  }
+
+  private boolean runHere(Job job, BlockingHistory habit, long now) {
+    LoopThread thread = (LoopThread) Thread.currentThread();
+    running = habit;
+    long ticket = loop.ownership.setAside();
+    watchdog.lookSoon();
+    thread.setAside(loop, ticket);
+    Runnable next = work(job, now);
+    thread.setAside(null, 0);
+    if (!loop.ownership.tryTake(ticket)) {
+      post(next);
+      return false;
+    }
+    loop.ownership.adopt();
+    running = null;
+    if (next != null) {
+      next.run();
+    }
+    return true;
+  }
+
+  /** Called by each new background owner. If its predecessor is stuck, so may the next jobs be. */
+  void changedThread() {
+    if (running != null) {
+      running.overstayed();
+      running = null;
+      sendAllToWorkers();
+    }
+  }
+
+  void sendAllToWorkers() {
+    FairQueue.Line<Job> line;
+    while ((line = queue.next()) != null) {
+      sendToWorkers(queue.take(line));
+    }
+  }
+
+  private void sendToWorkers(Job job) {
+    long queuedAt = loop.now();
+    for (long since = FullHeap.begin(); ; ) {
+      try {
+        workers.submit(job.lane().onWorkers, () -> runOnWorker(job, queuedAt));
+        return;
+      } catch (OutOfMemoryError e) {
+        FullHeap.pause(e, since);
+      }
+    }
+  }
+
+  private void runOnWorker(Job job, long queuedAt) {
+    long started = loop.now();
+    Runnable next = work(job, started);
+    job.habit().ran(loop.now() - started);
+    if (next != null && started - queuedAt >= LONG_QUEUE_NANOS && workers.queued() > 0) {
+      hold(next);
+    } else {
+      postHeld();
+      post(next);
+    }
+  }
+
+  /** Results that reach the loop together share a write, and the wake-ups on both sides. */
+  private void hold(Runnable result) {
+    held.add(result);
+    if (!watchdog.lookSoon()) {
+      postHeld();
+    }
+  }
+
+  /** For any thread. */
+  void postHeld() {
+    if (!held.isEmpty()) {
+      loop.execute(this::runHeld);
+    }
+  }
+
+  private void runHeld() {
+    for (Runnable result; (result = held.poll()) != null; ) {
+      try {
+        result.run();
+      } catch (Throwable t) {
+        log.error("A job's result let an exception escape", t);
+      }
+    }
+  }
+
+  private void post(@Nullable Runnable task) {
+    if (task != null) {
+      loop.execute(task);
+    }
+  }
+
+  private static @Nullable Runnable work(Job job, long now) {
+    try {
+      return job.work(now);
+    } catch (Throwable t) {
+      log.error("A job let an exception escape", t);
+      return null;
+    } finally {
+      LoopThread.tidy();
+    }
+  }
+}

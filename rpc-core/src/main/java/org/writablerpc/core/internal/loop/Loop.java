@@ -1,0 +1,65 @@
+package org.writablerpc.core.internal.loop;
+
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+
+/**
+ * An event loop as the rest of the library sees it.
+ *
+ * <p>At any moment at most one thread, the <em>owner</em>, touches the loop's channels and whatever
+ * belongs to them. A <em>task</em> is our own code, runs as the owner and never blocks. A {@link
+ * Job} is user code and never runs as the owner. Methods are for the owner unless they say
+ * otherwise.
+ */
+public interface Loop extends Executor {
+  /** Queues a task. For any thread. Tasks still run after the loop has closed; timers do not. */
+  @Override
+  void execute(Runnable task);
+
+  /**
+   * Runs a task and waits until the waiter is signalled. For any thread but the owner.
+   *
+   * @return false if the thread was interrupted first; its flag stays set
+   */
+  boolean executeAndAwait(Runnable task, Waiter waiter);
+
+  /**
+   * Begins a wait for a platform thread that will soon be back with another. If nobody else needs
+   * the loop, that thread drives it until the waiter is signalled. The loop then rests, and so do
+   * the tasks that the thread brings, until it is back or a millisecond has passed. The caller must
+   * still await the waiter. For any thread but the owner.
+   */
+  void visit(Waiter waiter);
+
+  /** Has the loop run again now, without waiting for a visitor to be back. For any thread. */
+  void endVisits();
+
+  /** Runs a task once the delay has passed. */
+  Future<?> schedule(Runnable task, long delayNanos);
+
+  /** Runs a task when the present batch of tasks or jobs is over, before the loop polls. */
+  void afterBatch(Runnable task);
+
+  /** Queues user code. */
+  void submit(Job job);
+
+  /** Notes that somebody now waits for I/O on this loop, so it must not be left without owner. */
+  void beginWait();
+
+  /** Ends one {@link #beginWait}. */
+  void endWait();
+
+  /** The time in nanoseconds, never negative. For any thread. */
+  long now();
+
+  /** Whether the calling thread is the owner. For any thread. */
+  boolean isOwner();
+
+  /** The direct buffers that this loop's channels share. */
+  IoBuffers buffers();
+
+  /** Makes a channel this loop's. */
+  ChannelFuture register(Channel channel);
+}

@@ -1,0 +1,40 @@
+package org.writablerpc.core.internal.loop;
+
+import org.jspecify.annotations.Nullable;
+
+/** A background thread, which knows the loop that it has set aside to run a job. */
+public final class LoopThread extends Thread {
+  private @Nullable RoamingLoop aside;
+  private long ticket;
+  private final @Nullable ClassLoader contextLoader;
+
+  /** For {@link LibraryThreads} alone. */
+  LoopThread(ThreadGroup group, Runnable task, String name, @Nullable ClassLoader contextLoader) {
+    super(group, task, name, 0, false);
+    this.contextLoader = contextLoader;
+    setContextClassLoader(contextLoader);
+  }
+
+  void setAside(@Nullable RoamingLoop loop, long ticket) {
+    this.aside = loop;
+    this.ticket = ticket;
+  }
+
+  /** Undoes what user code may have left on the calling thread, which is one of these. */
+  static void tidy() {
+    Thread.interrupted();
+    if (currentThread() instanceof LoopThread thread
+        && thread.getContextClassLoader() != thread.contextLoader) {
+      thread.setContextClassLoader(thread.contextLoader);
+    }
+  }
+
+  /** Lets a thread that is about to wait pass on its loop now, rather than leave it to stall. */
+  public static void giveUpLoop() {
+    if (currentThread() instanceof LoopThread thread && thread.aside != null) {
+      RoamingLoop loop = thread.aside;
+      thread.aside = null;
+      loop.reassign(thread.ticket);
+    }
+  }
+}

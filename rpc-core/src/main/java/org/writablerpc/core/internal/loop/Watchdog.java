@@ -1,0 +1,151 @@
+package org.writablerpc.core.internal.loop;
+
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Gives a loop to a new thread when its owner is stuck in a job, or when callers have left it.
+ * Each look also posts the results that busy workers have held back.
+ *
+ * <p>Each look takes a core from a working thread. So it looks every tick only while jobs run, dozes
+ * while loops merely pass between callers, and otherwise sleeps.
+ *
+ * <p>Invariant: the watchdog sleeps only while every loop is held. It announces its rest before its
+ * last look, and a thread that lets go of a loop or starts a job tells it afterwards.
+ */
+final class Watchdog implements Runnable {
+  static final long TICK_NANOS = 500_000;
+
+  private static final long DOZE_NANOS = 4 * TICK_NANOS;
+  private static final long LONGEST_WITHOUT_OWNER_NANOS = 10 * TICK_NANOS;
+
+  private enum Mode {
+    ALERT,
+    DOZING,
+    ASLEEP
+  }
+
+  private final List<Watched> loops = new CopyOnWriteArrayList<>();
+  private final Thread thread;
+  private volatile Mode mode = Mode.ALERT;
+  private volatile boolean asked;
+  private volatile boolean stopped;
+
+  private static final class Watched {
+    final RoamingLoop loop;
+    long state = -1;
+    long firstSeen;
+
+    Watched(RoamingLoop loop) {
+      this.loop = loop;
+    }
+
+    boolean isOverdue(long now) {
+      if (Ownership.isUnwanted(state)) {
+        return now - firstSeen >= LONGEST_WITHOUT_OWNER_NANOS;
+      }
+      long since = Ownership.isFree(state) ? loop.ownership.wantedSince() : firstSeen;
+      return !Ownership.isHeld(state) && now - since >= TICK_NANOS;
+    }
+  }
+
+  Watchdog(String name, boolean daemon) {
+    // A launcher may wait only for the threads of its own group, and this one keeps a server alive.
+    ThreadGroup group =
+        daemon ? LibraryThreads.rootGroup() : Thread.currentThread().getThreadGroup();
+    thread = LibraryThreads.create(this, name, null, group);
+    thread.setDaemon(daemon);
+  }
+
+  void start() {
+    thread.start();
+  }
+
+  void watch(RoamingLoop loop) {
+    loops.add(new Watched(loop));
+    onRelease();
+  }
+
+  void onRelease() {
+    if (mode == Mode.ASLEEP) {
+      mode = Mode.DOZING;
+      LockSupport.unpark(thread);
+    }
+  }
+
+  /** Asks for a look within a tick. Returns false if the watchdog has stopped. */
+  boolean lookSoon() {
+    if (!asked) {
+      asked = true;
+      if (mode != Mode.ALERT) {
+        LockSupport.unpark(thread);
+      }
+    }
+    return !stopped;
+  }
+
+  void stop() {
+    stopped = true;
+    LockSupport.unpark(thread);
+  }
+
+  @Override
+  public void run() {
+    long alertUntil = System.nanoTime();
+    while (!stopped) {
+      Thread.interrupted();
+      mode = Mode.ALERT; // On every pass, since a slow waker may have overwritten it.
+      try {
+        long now = System.nanoTime();
+        if (asked) {
+          asked = false;
+          alertUntil = now + DOZE_NANOS;
+        }
+        boolean active = inspect();
+        if (now - alertUntil < 0) {
+          LockSupport.parkNanos(this, TICK_NANOS);
+        } else {
+          rest(active ? Mode.DOZING : Mode.ASLEEP);
+        }
+      } catch (OutOfMemoryError e) {
+        // User code has filled the heap, perhaps briefly. Its loop will need a watchdog afterwards.
+        LockSupport.parkNanos(this, TICK_NANOS);
+      }
+    }
+    loops.forEach(watched -> watched.loop.postHeldResults());
+  }
+
+  /** Returns whether any loop needs watching. */
+  private boolean inspect() {
+    boolean active = false;
+    for (Watched watched : loops) {
+      watched.loop.postHeldResults();
+      long state = watched.loop.ownership.state();
+      long now = System.nanoTime();
+      if (state != watched.state) {
+        watched.state = state;
+        watched.firstSeen = now;
+        active = true;
+      }
+      if (watched.isOverdue(now)) {
+        watched.loop.reassign(state);
+      }
+      active |= !Ownership.isHeld(state);
+    }
+    return active;
+  }
+
+  private void rest(Mode depth) {
+    mode = depth;
+    boolean dozes = depth == Mode.DOZING || inspect();
+    // Starting a thread, as a look may, can use up the permit that a waker left.
+    if (!asked && !stopped && mode == depth) {
+      if (dozes) {
+        LockSupport.parkNanos(this, DOZE_NANOS);
+      } else {
+        LockSupport.park(this);
+      }
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** An interface, inspected once. */
+package org.writablerpc.core.internal.method;

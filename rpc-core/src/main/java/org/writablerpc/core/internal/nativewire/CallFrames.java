@@ -1,0 +1,164 @@
+package org.writablerpc.core.internal.nativewire;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.writablerpc.core.Status;
+import org.writablerpc.core.internal.call.DeduplicationKey;
+import org.writablerpc.core.internal.call.Target;
+import org.writablerpc.core.internal.memory.Limits;
+import org.writablerpc.core.internal.transport.CallFields;
+import org.writablerpc.core.internal.transport.FrameType;
+import org.writablerpc.core.internal.transport.OutgoingFrame;
+import org.writablerpc.core.internal.transport.Payload;
+import org.writablerpc.io.internal.bytes.BigEndian;
+import org.writablerpc.io.internal.bytes.LimitExceededException;
+
+/** The fields of a CALL frame, and of the CANCEL that may follow it. */
+public final class CallFrames {
+  private static final int TIME_LEFT = 1;
+  private static final int TARGET = 2;
+  private static final int HEADER = 3;
+  private static final int KEY = 4;
+  private static final int EXACT = 5;
+
+  /** The field of a CANCEL frame that says that the call's time ran out. */
+  private static final int TIMED_OUT = 1;
+
+  private static final int KEY_BYTES = 41;
+
+  /** We write the time first and then any key, so that they can be filled in when the frame leaves. */
+  private static final int TIME_LEFT_OFFSET = FrameType.PREFIX_BYTES + 2;
+
+  private static final int KEY_OFFSET = TIME_LEFT_OFFSET + Long.BYTES + 2;
+
+  private CallFrames() {}
+
+  /** Returns the version, the protocol's name, a zero byte and the method's signature. */
+  static byte[] encode(Target target) {
+    byte[] names = (target.protocol() + '\0' + target.signature()).getBytes(UTF_8);
+    return ByteBuffer.allocate(Long.BYTES + names.length)
+        .putLong(target.version())
+        .put(names)
+        .array();
+  }
+
+  /** Starts a CALL frame for an encoded target. */
+  static FrameWriter write(
+      byte[] target, boolean keyed, boolean exact, Map<String, String> headers, int capacity)
+      throws LimitExceededException {
+    FrameWriter frame = new FrameWriter(FrameType.CALL, capacity).field(TIME_LEFT, 0);
+    if (keyed) {
+      frame.field(KEY, new byte[KEY_BYTES]);
+    }
+    frame.field(TARGET, target);
+    if (exact) {
+      frame.field(EXACT, new byte[0]);
+    }
+    if (!headers.isEmpty()) {
+      headers.forEach((name, value) -> frame.field(HEADER, name + '\0' + value));
+    }
+    int size = frame.size() - FrameType.PREFIX_BYTES;
+    if (size > FieldReader.MAX_BYTES) {
+      throw new LimitExceededException("its name and headers take %d bytes, over the limit of %d"
+          .formatted(size, FieldReader.MAX_BYTES));
+    }
+    return frame;
+  }
+
+  /** Fills in the time of a frame that {@link #write} started, and its key if it is keyed. */
+  static void prepare(OutgoingFrame call, long nanosLeft, @Nullable DeduplicationKey key) {
+    BigEndian.putLong(call.bytes(), TIME_LEFT_OFFSET, nanosLeft);
+    if (key != null) {
+      ByteBuffer.wrap(call.bytes(), KEY_OFFSET, KEY_BYTES)
+          .putLong(key.client().getMostSignificantBits())
+          .putLong(key.client().getLeastSignificantBits())
+          .putLong(key.sequence())
+          .putLong(key.oldestOpen())
+          .putLong(key.newest())
+          .put((byte) (key.resent() ? 1 : 0));
+    }
+  }
+
+  static CallFields read(Payload frame) throws IOException {
+    long nanosLeft = Limits.FOREVER_NANOS;
+    int targetStart = 0;
+    int targetEnd = 0;
+    boolean exact = false;
+    Map<String, String> headers = Map.of();
+    DeduplicationKey key = null;
+    FieldReader fields = new FieldReader(frame);
+    while (fields.next()) {
+      switch (fields.tag()) {
+        case TIME_LEFT -> nanosLeft = Math.max(0, Math.min(fields.number(), Limits.FOREVER_NANOS));
+        case TARGET -> {
+          targetStart = fields.start();
+          targetEnd = fields.end();
+        }
+        case HEADER -> headers = withHeader(headers, fields.text());
+        case KEY -> key = readKey(frame.bytes(), fields.start(), fields.end());
+        case EXACT -> exact = true;
+        default -> {}
+      }
+    }
+    return new CallFields(
+        frame.bytes(), targetStart, targetEnd, exact, nanosLeft, headers, key, fields.end());
+  }
+
+  private static Map<String, String> withHeader(Map<String, String> headers, String text)
+      throws ProtocolException {
+    int zero = text.indexOf('\0');
+    if (zero < 0) {
+      throw new ProtocolException("a header has no zero byte after its name");
+    }
+    Map<String, String> all = headers.isEmpty() ? new HashMap<>() : headers;
+    all.put(text.substring(0, zero), text.substring(zero + 1));
+    return all;
+  }
+
+  private static DeduplicationKey readKey(byte[] bytes, int start, int end)
+      throws ProtocolException {
+    if (end - start != KEY_BYTES) {
+      throw new ProtocolException("a call's key has " + (end - start) + " bytes, not " + KEY_BYTES);
+    }
+    ByteBuffer in = ByteBuffer.wrap(bytes, start, KEY_BYTES);
+    return new DeduplicationKey(
+        new UUID(in.getLong(), in.getLong()),
+        in.getLong(),
+        in.getLong(),
+        in.getLong(),
+        in.get() != 0);
+  }
+
+  static Target readTarget(CallFields call) throws ProtocolException {
+    int namesStart = Math.min(call.targetStart() + Long.BYTES, call.targetEnd());
+    String names = new String(call.targetBytes(), namesStart, call.targetEnd() - namesStart, UTF_8);
+    int zero = names.lastIndexOf('\0');
+    if (zero < 0) {
+      throw new ProtocolException("a call does not name its protocol and method");
+    }
+    long version = BigEndian.getLong(call.targetBytes(), call.targetStart());
+    return new Target(names.substring(0, zero), version, names.substring(zero + 1));
+  }
+
+  static OutgoingFrame cancel(int id, boolean timedOut) {
+    FrameWriter frame = new FrameWriter(FrameType.CANCEL, FrameType.PREFIX_BYTES + 3);
+    return (timedOut ? frame.field(TIMED_OUT, new byte[0]) : frame).finish(id);
+  }
+
+  /** Returns why the sender of a CANCEL frame has stopped waiting. */
+  public static Status readCancel(Payload payload) throws IOException {
+    for (FieldReader fields = new FieldReader(payload); fields.next(); ) {
+      if (fields.tag() == TIMED_OUT) {
+        return Status.DEADLINE_EXCEEDED;
+      }
+    }
+    return Status.CANCELLED;
+  }
+}

@@ -1,0 +1,103 @@
+package org.writablerpc.core.internal.nativewire;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.writablerpc.core.RpcException;
+import org.writablerpc.core.internal.call.Failure;
+import org.writablerpc.core.internal.call.FrameLimit;
+import org.writablerpc.core.internal.call.Target;
+import org.writablerpc.core.internal.method.Protocol;
+import org.writablerpc.core.internal.method.RemoteMethod;
+import org.writablerpc.core.internal.method.StreamDescriptor;
+import org.writablerpc.core.internal.transport.ClientMethodCodec;
+import org.writablerpc.core.internal.transport.FrameType;
+import org.writablerpc.core.internal.transport.ItemCodec;
+import org.writablerpc.core.internal.transport.Payload;
+import org.writablerpc.core.internal.transport.ServerMethodCodec;
+import org.writablerpc.io.internal.bytes.ByteSink;
+import org.writablerpc.io.internal.bytes.MemoryMeter;
+
+/** One method's frames in this library's own wire, whose bodies are compact. */
+final class NativeMethodCodec implements ServerMethodCodec, ClientMethodCodec {
+  private final RemoteMethod method;
+  private final byte[] target;
+  private final boolean exact;
+
+  NativeMethodCodec(Protocol protocol, RemoteMethod method) {
+    this.method = method;
+    target = CallFrames.encode(new Target(protocol.name(), protocol.version(), method.signature()));
+    exact = protocol.methods().stream().anyMatch(method::differsOnlyInBoxes);
+  }
+
+  @Override
+  public byte[] target() {
+    return target;
+  }
+
+  @Override
+  public List<byte[]> aliases() {
+    return List.of();
+  }
+
+  @Override
+  public boolean isKeyed() {
+    return method.isDeduplicated();
+  }
+
+  @Override
+  public ByteSink writeCall(
+      @Nullable Object[] arguments, Map<String, String> headers, int capacity, int limit)
+      throws IOException {
+    ByteSink frame =
+        CallFrames.write(target, isKeyed(), exact, headers, capacity).body(limit);
+    @Nullable
+    Object[] whole =
+        method.upload() == null ? arguments : Arrays.copyOf(arguments, arguments.length - 1);
+    method.arguments().write(frame, whole);
+    return frame;
+  }
+
+  @Override
+  public @Nullable Object[] readArguments(Payload call, int bodyStart, MemoryMeter meter)
+      throws IOException {
+    return method.arguments().read(call.bytes(), bodyStart, call.length() - bodyStart, meter);
+  }
+
+  @Override
+  public ByteSink writeResult(@Nullable Object value, int capacity, int limit) throws IOException {
+    ByteSink frame = new FrameWriter(FrameType.RESULT, capacity).body(limit);
+    method.result().writeOne(frame, value);
+    return frame;
+  }
+
+  @Override
+  public @Nullable Object readResult(Payload reply, MemoryMeter meter) throws IOException {
+    int start = FieldReader.bodyStart(reply);
+    return method.result().readOne(reply.bytes(), start, reply.length() - start, meter);
+  }
+
+  @Override
+  public ByteSink writeThrown(Throwable thrown, @Nullable String standIn, FrameLimit limit) {
+    return ExceptionFrames.write(method, "the handler", thrown, standIn, limit);
+  }
+
+  @Override
+  public Throwable readThrown(
+      Payload reply, MemoryMeter meter, Function<Failure, Exception> describe) throws IOException {
+    return ExceptionFrames.read(method, reply, meter, describe);
+  }
+
+  @Override
+  public IOException wrap(RpcException failure) {
+    return new IOException(failure.getMessage(), failure);
+  }
+
+  @Override
+  public ItemCodec items(StreamDescriptor stream) {
+    return new NativeItemCodec(method, stream.codec());
+  }
+}

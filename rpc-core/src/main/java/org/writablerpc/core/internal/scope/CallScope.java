@@ -1,0 +1,92 @@
+package org.writablerpc.core.internal.scope;
+
+import java.net.SocketAddress;
+import java.security.Principal;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** A call being served, as its handler and the handler's own calls see it. Thread-safe. */
+public abstract class CallScope {
+  @SuppressWarnings("NullAway") // A thread that serves no call has null.
+  private static final ThreadLocal<@Nullable CallScope> CURRENT = new ThreadLocal<>();
+
+  private volatile boolean cancelled;
+
+  /** Guarded by this. */
+  private @Nullable Set<Runnable> listeners;
+
+  protected CallScope() {}
+
+  /** The call that this thread is serving. */
+  public static @Nullable CallScope current() {
+    return CURRENT.get();
+  }
+
+  /** Sets the call that this thread is serving, and returns the one to restore afterwards. */
+  public static @Nullable CallScope swap(@Nullable CallScope scope) {
+    CallScope previous = CURRENT.get();
+    CURRENT.set(scope);
+    return previous;
+  }
+
+  /** The same work, as part of serving a call, or none. */
+  public static Runnable within(@Nullable CallScope scope, Runnable work) {
+    return () -> {
+      CallScope outer = swap(scope);
+      try {
+        work.run();
+      } finally {
+        swap(outer);
+      }
+    };
+  }
+
+  public abstract SocketAddress remoteAddress();
+
+  public abstract @Nullable Principal principal();
+
+  public abstract Map<String, String> headers();
+
+  /** The time until the deadline; negative once it has passed. */
+  public abstract long nanosLeft();
+
+  public final boolean isCancelled() {
+    return cancelled;
+  }
+
+  /** Adds a listener, or runs it now if the call is cancelled. */
+  public final void onCancel(Runnable listener) {
+    synchronized (this) {
+      if (!cancelled) {
+        if (listeners == null) {
+          listeners = new LinkedHashSet<>();
+        }
+        listeners.add(listener);
+        return;
+      }
+    }
+    listener.run();
+  }
+
+  public final synchronized void removeListener(Runnable listener) {
+    if (listeners != null) {
+      listeners.remove(listener);
+    }
+  }
+
+  /** Marks the call cancelled. Listeners are user code, so each goes to the executor by itself. */
+  protected final void cancel(Executor executor) {
+    Set<Runnable> toRun;
+    synchronized (this) {
+      cancelled = true;
+      toRun = listeners;
+      listeners = null;
+    }
+    if (toRun != null) {
+      toRun.forEach(executor::execute);
+    }
+  }
+}

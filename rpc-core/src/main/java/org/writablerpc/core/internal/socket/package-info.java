@@ -1,0 +1,2 @@
+/** Listening and connecting. No class above this package uses Netty's types. */
+package org.writablerpc.core.internal.socket;

@@ -1,0 +1,272 @@
+package org.writablerpc.core.internal.stream;
+
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.util.ArrayDeque;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.writablerpc.core.Status;
+import org.writablerpc.core.internal.call.Failure;
+import org.writablerpc.core.internal.loop.StreamDriver;
+import org.writablerpc.core.internal.memory.MemoryReservation;
+import org.writablerpc.core.internal.method.StreamDescriptor;
+import org.writablerpc.core.internal.transport.FrameType;
+import org.writablerpc.core.internal.transport.ItemCodec;
+import org.writablerpc.core.internal.transport.Payload;
+
+/**
+ * The receiving end of a stream: the loop adds frames, and one reader decodes their items.
+ *
+ * <p>Invariant: the reader sees a clean end only after the sender's own, and every item before it.
+ * No user code runs under this object's lock.
+ */
+public final class InboundStream {
+  /** What the reader would get next. */
+  enum Next {
+    ITEM,
+    END,
+    NOTHING_YET
+  }
+
+  private record Batch(Payload payload, int start) {
+    /** The byte that ends the fields is part of what every frame costs. */
+    int cost() {
+      return payload.length() - 1 + Window.FRAME_COST;
+    }
+  }
+
+  private final StreamOwner conduit;
+  private final StreamDescriptor items;
+  private final ItemCodec codec;
+  private volatile @Nullable Failure fault;
+
+  /** Why the items that are left will not be delivered. Set under the lock. */
+  private volatile @Nullable Failure cut;
+
+  // Guarded by this.
+  private final Window window;
+  private final Queue<Batch> batches = new ArrayDeque<>(2);
+  private @Nullable Supplier<@Nullable Throwable> ending;
+  private @Nullable Runnable onArrival;
+
+  // The reader's.
+  private @Nullable Batch current;
+  private int position;
+
+  /** {@code granted} says that the sender needs no CREDIT frame to begin. */
+  public InboundStream(
+      StreamOwner conduit, StreamDescriptor items, ItemCodec codec, boolean granted) {
+    this.codec = codec;
+    this.conduit = conduit;
+    this.items = items;
+    window = new Window(conduit.account(), granted);
+  }
+
+  /** Reserves the first window. If there is room, {@link #close} must follow in the end. */
+  public synchronized boolean tryOpen() {
+    return window.tryOpen();
+  }
+
+  /** Why an item could not be taken or read, if that ended the stream. */
+  public @Nullable Failure fault() {
+    return fault;
+  }
+
+  /** Takes a batch whose items begin at {@code start}, and which is not charged. On the loop. */
+  public void add(Payload payload, int start) throws ProtocolException {
+    Batch batch = new Batch(payload, start);
+    boolean fits;
+    synchronized (this) {
+      if (cut != null || fault != null || batch.start == payload.length()) {
+        return;
+      }
+      if (ending != null || !window.hasCredit()) {
+        throw new ProtocolException(
+            ending != null ? "items came after their end" : "items came without credit");
+      }
+      fits = window.tryBuffer(batch.cost()) && batches.add(batch);
+    }
+    if (fits) {
+      wakeReader();
+    } else {
+      refuse(payload.length() + FrameType.PREFIX_BYTES, Integer.MAX_VALUE);
+    }
+  }
+
+  /** Ends the stream, after the items before it, at a frame that had no room. On the loop. */
+  public void refuse(int frameBytes, int limit) {
+    Failure failure = Failure.noRoom("receiver", "an item", frameBytes, limit, true);
+    synchronized (this) {
+      if (ending != null || cut != null) {
+        return;
+      }
+      fault = failure;
+      ending = () -> conduit.describe(failure);
+    }
+    conduit.onInboundCut();
+    wakeReader();
+  }
+
+  /** Marks the end. The reader asks the supplier, once, for the failure or null. On the loop. */
+  public void end(Supplier<@Nullable Throwable> outcome) {
+    synchronized (this) {
+      ending = ending == null ? outcome : ending;
+    }
+    wakeReader();
+  }
+
+  /** Stops counting memory and granting credit, since the call is over. On the loop. */
+  public synchronized void close() {
+    window.close();
+  }
+
+  /** Drops the items that are left, and has the reader fail. For any thread. */
+  public void cut(Failure why) {
+    boolean flowing;
+    synchronized (this) {
+      if (cut != null) {
+        return;
+      }
+      cut = why;
+      batches.clear();
+      flowing = ending == null;
+      if (flowing) {
+        whileOpen(conduit::onInboundCut);
+      }
+    }
+    wakeReader();
+    if (flowing) {
+      conduit.loop().endVisits(); // A reader that is driving the loop sleeps in its poll.
+    }
+  }
+
+  /** For a reader that wants no more. */
+  void cancel(String reason) {
+    cut(new Failure(Status.CANCELLED, true, reason, null));
+    conduit.onReaderClosed();
+  }
+
+  /** After {@code NOTHING_YET}, the task is run once, on any thread, when that has changed. */
+  Next peek(@Nullable Runnable task) {
+    if (current != null && cut == null) {
+      return Next.ITEM;
+    }
+    synchronized (this) {
+      current = batches.poll();
+      if (current != null) {
+        position = current.start;
+        return Next.ITEM;
+      }
+      if (cut != null || ending != null) {
+        return Next.END;
+      }
+      grantIfDue();
+      window.onRanDry();
+      onArrival = task;
+      return Next.NOTHING_YET;
+    }
+  }
+
+  /** After {@code ITEM}, decodes it and passes it on. If it cannot be read, the end comes next. */
+  boolean take(Consumer<? super @Nullable Object> action) {
+    Batch batch = current;
+    if (batch == null) {
+      return false;
+    }
+    Object item;
+    MemoryReservation decoded = new MemoryReservation(conduit.account(), 0);
+    try {
+      item = decode(batch.payload, decoded);
+    } catch (Throwable t) {
+      Failure failure = Failure.ofValue("an item cannot be read", t, true);
+      fault = failure;
+      cut(failure);
+      return false;
+    } finally {
+      decoded.close();
+    }
+    if (position == batch.payload.length()) {
+      finish(batch);
+    }
+    action.accept(item);
+    return true;
+  }
+
+  private @Nullable Object decode(Payload payload, MemoryReservation decoded) throws IOException {
+    int start = position;
+    position = codec.endOfItem(payload, start);
+    Object item = codec.read(payload, start, position, decoded);
+    if (item == null && !items.isBlocking()) {
+      throw new IOException("it is null, which a Publisher cannot deliver");
+    }
+    return item;
+  }
+
+  private synchronized void finish(Batch batch) {
+    current = null;
+    batch.payload.recycle();
+    window.onRead(batch.cost());
+    grantIfDue();
+  }
+
+  /** After {@code END}, what to throw, or null for a clean end. Asked once. Runs user code. */
+  @Nullable
+  Throwable outcome() {
+    Failure why;
+    Supplier<@Nullable Throwable> outcome;
+    synchronized (this) {
+      why = cut;
+      outcome = ending;
+    }
+    return why != null ? conduit.describe(why) : Objects.requireNonNull(outcome).get();
+  }
+
+  private void grantIfDue() {
+    long bytes = cut == null && ending == null ? window.takeGrant() : 0;
+    if (bytes > 0) {
+      whileOpen(() -> conduit.transport().sendCredit(bytes));
+    }
+  }
+
+  private void whileOpen(Runnable task) {
+    conduit.loop().execute(() -> {
+      if (isOpen()) {
+        task.run();
+      }
+    });
+  }
+
+  private synchronized boolean isOpen() {
+    return !window.isClosed();
+  }
+
+  private void wakeReader() {
+    Runnable task;
+    synchronized (this) {
+      task = onArrival;
+      onArrival = null;
+    }
+    if (task != null) {
+      task.run();
+    }
+  }
+
+  /** Makes the user's end of the stream, once. */
+  public Reader newReader() {
+    return items.isBlocking()
+        ? new ItemSpliterator(this, new StreamDriver(conduit.loop()))
+        : new ItemPublisher(this, conduit);
+  }
+
+  /** Whatever can still read the stream refers to this, so once it is collected nothing can. */
+  public interface Reader {
+    /** The {@code Stream} or the {@code Flow.Publisher}. Asked once. */
+    Object view();
+
+    /** Has a reader that is not waiting for an item hear that the stream has been cut. */
+    default void onCut() {}
+  }
+}

@@ -1,0 +1,266 @@
+package org.writablerpc.core.internal.stream;
+
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+import org.writablerpc.core.internal.call.Failure;
+import org.writablerpc.core.internal.transport.ItemCodec;
+import org.writablerpc.core.internal.transport.ItemTransport;
+import org.writablerpc.io.internal.bytes.ByteSink;
+
+/**
+ * The sending end of a stream: one producer adds items, and the loop takes them in frames.
+ *
+ * <p>The loop takes whatever there is as soon as it can, so a lone item leaves at once, and small
+ * items share a frame exactly when they come faster than frames leave.
+ *
+ * <p>Invariant: at most one frame is in the connection's queue, so other calls never wait behind a
+ * whole window. No user code runs under this object's lock.
+ */
+public final class OutboundStream {
+  /** What a stream holds apart from its frames. */
+  public static final int IDLE_BYTES = 5 * 1024;
+
+  private static final int LARGEST_BATCH = 32 * 1024;
+  private static final int SMALLEST_BATCH = 256;
+
+  /** Two full writes and a little, so that a producer of large items is woken once for each. */
+  private static final int MOST_QUEUED = 560 * 1024;
+
+  private final StreamOwner conduit;
+  private final ItemCodec codec;
+  private final ItemEncoder encoder;
+  private final Runnable drain = this::drain;
+  private volatile @Nullable Failure fault;
+
+  /** The producer's: there was room after its last item. */
+  private boolean hadRoom;
+
+  // Guarded by this.
+  private final Queue<ByteSink> sealed = new ArrayDeque<>(2);
+  private @Nullable ByteSink batch;
+  private int lastBatchBytes;
+  private long credit;
+  private long queued;
+
+  /** The loop will drain again without being asked. Before any credit, that waits for the first. */
+  private boolean draining = true;
+
+  private boolean started;
+  private boolean stopped;
+  private @Nullable Runnable onRoom;
+  private @Nullable Runnable onStop;
+  private @Nullable Runnable afterItems;
+
+  public OutboundStream(StreamOwner conduit, ItemCodec codec) {
+    this.codec = codec;
+    this.conduit = conduit;
+    this.encoder = new ItemEncoder(codec);
+  }
+
+  /** Why an item could not be sent, if that ended the stream. */
+  public @Nullable Failure fault() {
+    return fault;
+  }
+
+  /** Sends an item. Returns false if no more may follow. Runs user code. */
+  boolean add(@Nullable Object item) {
+    hadRoom = false;
+    boolean wake;
+    try {
+      ByteSink frame = encoder.encode(item, conduit.transport().frameLimit().bytes());
+      synchronized (this) {
+        if (stopped || !enqueue(frame)) {
+          return false;
+        }
+        credit -= frame.size() - codec.headBytes();
+        hadRoom = hasRoom();
+        wake = !draining;
+        draining = true;
+      }
+    } catch (IOException | OutOfMemoryError e) {
+      fault = Failure.ofOutput(
+          "an item cannot be sent", "an item", e, conduit.transport().frameLimit(), true);
+      return false;
+    }
+    if (wake) {
+      conduit.loop().execute(drain);
+    }
+    return true;
+  }
+
+  private boolean enqueue(ByteSink frame) throws IOException {
+    if (ItemEncoder.isLarge(frame)) {
+      seal();
+      return tryHold(frame) && sealed.add(frame);
+    }
+    int bytes = frame.size() - codec.headBytes();
+    if (batch == null || batch.room() < bytes) {
+      seal();
+      int capacity = Math.min(Math.max(2 * lastBatchBytes, SMALLEST_BATCH), LARGEST_BATCH);
+      ByteSink next = codec.newBatch(
+          Math.max(capacity, frame.size()), conduit.transport().frameLimit().bytes());
+      if (!tryHold(next)) {
+        return false;
+      }
+      batch = next;
+    }
+    batch.write(frame.array(), codec.headBytes(), bytes);
+    return true;
+  }
+
+  private boolean tryHold(ByteSink frame) {
+    int bytes = frame.array().length;
+    if (!conduit.account().tryChargeBeyondShare(bytes)) {
+      fault = Failure.noRoom(
+          "sender", "an item", frame.size(), conduit.transport().frameLimit().bytes(), true);
+      return false;
+    }
+    queued += bytes;
+    credit -= Window.FRAME_COST;
+    return true;
+  }
+
+  private void seal() {
+    if (batch != null) {
+      lastBatchBytes = batch.size();
+      sealed.add(batch);
+      batch = null;
+    }
+  }
+
+  /** An item may overdraw the credit, so that one of any size gets through. */
+  private boolean hasRoom() {
+    return credit > 0
+        && (queued == 0 || (queued < MOST_QUEUED && conduit.account().isRoomy()));
+  }
+
+  /** Whether an item may be added without a look at the lock. */
+  boolean hadRoom() {
+    return hadRoom;
+  }
+
+  /** Whether the producer should go on, to add or to stop. If not, the loop will run the task. */
+  synchronized boolean mayGoOnElse(Runnable task) {
+    onRoom = stopped || hasRoom() ? null : task;
+    return onRoom == null;
+  }
+
+  /** Has the loop run a task at {@link #stop}. Returns false if it is too late for that. */
+  synchronized boolean onStop(Runnable task) {
+    onStop = task;
+    return !stopped;
+  }
+
+  public synchronized boolean isStopped() {
+    return stopped;
+  }
+
+  /** Has the loop run a task when every item is queued or dropped. For the producer, at its end. */
+  public void afterItems(Runnable task) {
+    boolean wake;
+    synchronized (this) {
+      onStop = null;
+      afterItems = task;
+      wake = stopped || !draining;
+      draining = true;
+    }
+    if (wake) {
+      conduit.loop().execute(drain);
+    }
+  }
+
+  /** Takes credit from the reader. On the loop. */
+  public void grant(long bytes) {
+    boolean first;
+    synchronized (this) {
+      credit = Math.min(credit + bytes, Integer.MAX_VALUE);
+      first = !started;
+      started = true;
+    }
+    if (first) {
+      drain();
+    }
+    wakeProducer();
+  }
+
+  /** Drops what has not left, and tells the producer. On the loop. */
+  public void stop() {
+    Runnable task;
+    synchronized (this) {
+      stopped = true;
+      seal();
+      while (!sealed.isEmpty()) {
+        letGo(sealed.remove().array().length);
+      }
+      task = onStop;
+      onStop = null;
+    }
+    if (task != null) {
+      task.run();
+    }
+    wakeProducer();
+    conduit.loop().execute(drain);
+  }
+
+  private void drain() {
+    ByteSink next;
+    Runnable last = null;
+    synchronized (this) {
+      if (sealed.isEmpty()) {
+        seal();
+      }
+      next = sealed.poll();
+      if (next == null) {
+        draining = false;
+        last = afterItems;
+        afterItems = null;
+      }
+    }
+    if (next != null) {
+      conduit.transport().sendItems(next, new Leaving(next));
+    } else if (last != null) {
+      // Not from here, which may be the middle of a write.
+      conduit.loop().afterBatch(last);
+    }
+  }
+
+  private synchronized void letGo(int bytes) {
+    queued -= bytes;
+    conduit.account().release(bytes);
+  }
+
+  private void wakeProducer() {
+    Runnable task;
+    synchronized (this) {
+      // Waiting for half the queue to leave spares a wake-up for each frame.
+      task = stopped || (hasRoom() && queued <= MOST_QUEUED / 2) ? onRoom : null;
+      onRoom = task == null ? onRoom : null;
+    }
+    if (task != null) {
+      task.run();
+    }
+  }
+
+  private final class Leaving implements ItemTransport.Delivery {
+    private final int held;
+
+    Leaving(ByteSink frame) {
+
+      held = frame.array().length;
+    }
+
+    @Override
+    public void onSent() {
+      letGo(held);
+      drain();
+      wakeProducer();
+    }
+
+    @Override
+    public void onDropped() {
+      letGo(held);
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** Turns the user's TLS settings into handlers on channels. */
+package org.writablerpc.core.internal.tls;

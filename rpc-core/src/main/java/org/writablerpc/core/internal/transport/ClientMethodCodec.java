@@ -1,0 +1,36 @@
+package org.writablerpc.core.internal.transport;
+
+import java.io.IOException;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.writablerpc.core.RpcException;
+import org.writablerpc.core.internal.call.Failure;
+import org.writablerpc.core.internal.method.StreamDescriptor;
+import org.writablerpc.io.internal.bytes.ByteSink;
+import org.writablerpc.io.internal.bytes.MemoryMeter;
+
+/** How a client makes one method's calls on one wire. Thread-safe; runs user code. */
+public interface ClientMethodCodec {
+  /** Whether a call has room for the key by which a server recognizes it when it is sent again. */
+  boolean isKeyed();
+
+  /** The frame of a call, in an array that starts at that capacity. */
+  ByteSink writeCall(
+      @Nullable Object[] arguments, Map<String, String> headers, int capacity, int limit)
+      throws IOException;
+
+  /** Reads a RESULT frame. */
+  @Nullable
+  Object readResult(Payload reply, MemoryMeter meter) throws IOException;
+
+  /** What to throw for a FAILURE frame: what it carries, else what describes its failure. */
+  Throwable readThrown(Payload reply, MemoryMeter meter, Function<Failure, Exception> describe)
+      throws IOException;
+
+  /** What a method that declares {@code IOException} throws, with the failure as its cause. */
+  IOException wrap(RpcException failure);
+
+  /** Returns the codec of one of the method's streams. A wire that has none is never asked. */
+  ItemCodec items(StreamDescriptor stream);
+}

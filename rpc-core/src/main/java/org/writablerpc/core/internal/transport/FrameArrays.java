@@ -1,0 +1,79 @@
+package org.writablerpc.core.internal.transport;
+
+import java.lang.ref.WeakReference;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.stream.Stream;
+import org.writablerpc.io.internal.bytes.ByteSink;
+
+/**
+ * Reuses the arrays of large frames, since a fresh one costs more to clear and to bring into the
+ * cache than to fill. Thread-safe.
+ *
+ * <p>Spare arrays are held weakly, so they count against no limit. Giving one back is optional,
+ * and allowed only when nothing will read or write it again.
+ */
+public final class FrameArrays {
+  private static final int SMALLEST = 4 * 1024;
+  private static final int LARGEST = 16 * 1024 * 1024;
+  private static final int MOST_SPARES = 64;
+
+  /** Sizes keep this many bits after their first, so an array is at most a quarter too long. */
+  private static final int STEP_BITS = 2;
+
+  private static final List<ArrayDeque<WeakReference<byte[]>>> SPARES = Stream.generate(
+          () -> new ArrayDeque<WeakReference<byte[]>>(0))
+      .limit(rank(LARGEST) + 1L)
+      .toList();
+
+  private FrameArrays() {}
+
+  /** A sink that grows through spare arrays. */
+  public static ByteSink newSink(int capacity) {
+    return new ByteSink(capacity, FrameArrays::take, FrameArrays::giveBack);
+  }
+
+  /** An array of at least this length, with any content. */
+  public static byte[] take(int length) {
+    if (length < SMALLEST || length > LARGEST) {
+      return new byte[length];
+    }
+    int size = roundUp(length);
+    ArrayDeque<WeakReference<byte[]>> spares = SPARES.get(rank(size));
+    synchronized (spares) {
+      while (!spares.isEmpty()) {
+        byte[] spare = spares.removeLast().get();
+        if (spare != null) {
+          return spare;
+        }
+      }
+    }
+    return new byte[size];
+  }
+
+  public static void giveBack(byte[] array) {
+    int size = array.length;
+    if (size < SMALLEST || size > LARGEST || size != roundUp(size)) {
+      return;
+    }
+    ArrayDeque<WeakReference<byte[]>> spares = SPARES.get(rank(size));
+    synchronized (spares) {
+      if (spares.size() == MOST_SPARES) {
+        spares.removeFirst();
+      }
+      spares.addLast(new WeakReference<>(array));
+    }
+  }
+
+  private static int roundUp(int length) {
+    int step = Integer.highestOneBit(length) >> STEP_BITS;
+    return (length + step - 1) & -step;
+  }
+
+  /** Numbers the sizes from zero. */
+  private static int rank(int size) {
+    int doublings = Integer.numberOfLeadingZeros(SMALLEST) - Integer.numberOfLeadingZeros(size);
+    int steps = size / ((SMALLEST << doublings) >> STEP_BITS) - (1 << STEP_BITS);
+    return (doublings << STEP_BITS) + steps;
+  }
+}

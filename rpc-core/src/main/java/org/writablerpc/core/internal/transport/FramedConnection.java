@@ -1,0 +1,357 @@
+package org.writablerpc.core.internal.transport;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.socket.DuplexChannel;
+import java.io.IOException;
+import java.net.SocketTimeoutException;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.writablerpc.core.internal.loop.FullHeap;
+import org.writablerpc.core.internal.loop.Loop;
+import org.writablerpc.core.internal.memory.Limits;
+import org.writablerpc.core.internal.memory.MemoryBudget;
+
+/**
+ * One connection, as both sides have it: the handshake, frames in and out, the heartbeat and the
+ * close. It knows nothing of calls. For the loop's owner.
+ *
+ * <p>Invariant: {@link Listener#onClosed} is called exactly once, and nothing is called after it.
+ */
+public final class FramedConnection {
+  /** One side's use of a link. */
+  public interface Listener extends FrameReader.Receiver, Handshake.Listener {
+    /** Whether anything is expected of the peer, so that its silence matters. */
+    boolean isBusy();
+
+    /** The peer's first bytes were not ours. Returns whether to answer them before closing. */
+    default boolean onMismatch(ProtocolMismatch mismatch) {
+      return false;
+    }
+
+    /** The peer has long been silent, but it answers no pings. Returns whether to stay open. */
+    default boolean onQuiet() {
+      return false;
+    }
+
+    /** As much as can be written now has been. */
+    default void onFlushed() {}
+
+    /** Comes about once a second while in use; after one that is {@code last}, the link is idle. */
+    default void onTick(boolean last) {}
+
+    /** The cause is null if the peer, or {@link FramedConnection#close}, ended the connection in good order. */
+    void onClosed(@Nullable Throwable cause);
+  }
+
+  /** The event with which a handler nearer the socket asks for some bytes to be written at once. */
+  public static final Object SEND_ANYTHING = new Object();
+
+  private static final long LINGER_NANOS = 500_000_000;
+
+  private final Loop loop;
+  private final Channel channel;
+  private final Listener listener;
+  private final FrameReader reader;
+  private final Outbox outbox;
+  private final Heartbeat heartbeat;
+  private final Handshake handshake;
+  private boolean opened;
+  private boolean deaf;
+  private boolean finishing;
+  private boolean finished;
+  private boolean closed;
+  private long bytesMoved;
+  private long readAt;
+
+  /** Takes over a connected channel, before anything has been read from it. */
+  public FramedConnection(
+      Loop loop, Channel channel, Limits limits, MemoryBudget.Account account, Listener listener) {
+    this.loop = loop;
+    this.channel = channel;
+    this.listener = listener;
+    Events events = new Events();
+    reader = new FrameReader(events, limits.maxFrameBytes());
+    outbox = new Outbox(loop, channel, account, events);
+    heartbeat = new Heartbeat(loop, limits.deadPeerNanos(), events);
+    channel.config().setRecvByteBufAllocator(loop.buffers().forReads());
+    channel.pipeline().addLast(events);
+    // Last, since its timer must not outlive a constructor that fails.
+    handshake = new Handshake(loop, this, listener, limits.handshakeNanos());
+  }
+
+  /** Sends this side's opening and hello. */
+  public void greet(Hello hello) {
+    handshake.greet(hello);
+    if (!closed && !hearsPongs()) {
+      channel.config().setOption(ChannelOption.SO_KEEPALIVE, true);
+    }
+  }
+
+  void sendOpening(byte[] bytes) {
+    outbox.addPreamble(bytes);
+  }
+
+  /** Ignores the peer from now on, and closes as {@link #finish} does. */
+  public void turnAway() {
+    deaf = true;
+    finish();
+  }
+
+  /** Whether the peer answers pings. Known once it has greeted. */
+  public boolean hearsPongs() {
+    return handshake.dialect().hearsPongs();
+  }
+
+  /** Queues a frame that has no content, and says whether the wire has such a frame. */
+  public boolean signal(FrameType type, int id) {
+    OutgoingFrame frame = handshake.dialect().signal(type, id);
+    if (frame != null) {
+      send(frame);
+    }
+    return frame != null;
+  }
+
+  /** Queues a frame, to leave when the loop's present batch is over. */
+  public void send(OutgoingFrame frame) {
+    outbox.add(frame);
+    heartbeat.spoke();
+  }
+
+  /** Takes back a queued frame, unless some of it has left. */
+  public boolean withdraw(OutgoingFrame frame) {
+    return outbox.withdraw(frame);
+  }
+
+  public long unsentBytes() {
+    return outbox.queuedBytes();
+  }
+
+  /** Whether a write is waiting for the peer to read. */
+  public boolean isBlocked() {
+    return outbox.isBlocked();
+  }
+
+  /** Whether memory that others could use waits on the peer, to read or to finish a frame. */
+  public boolean isWaitingOnPeer() {
+    return outbox.isBlocked() || reader.heldBytes() >= MemoryBudget.GRANULE;
+  }
+
+  /** A growing count of the bytes that the peer has sent, or has taken from a blocked write. */
+  public long bytesMoved() {
+    return bytesMoved;
+  }
+
+  /** The loop's time when the latest bytes arrived. */
+  public long readAt() {
+    return readAt;
+  }
+
+  public void pauseReading(boolean paused) {
+    channel.config().setAutoRead(!paused);
+  }
+
+  /**
+   * Sends what is queued, half-closes, and reads on until the peer closes. Closing with input
+   * unread would reset the connection and could destroy what was sent.
+   */
+  public void finish() {
+    finishing = true;
+    heartbeat.spoke();
+    outbox.flush();
+  }
+
+  /** A peer that answers no pings need not read while it is idle, and would miss the half-close. */
+  @SuppressWarnings("FutureReturnValueIgnored") // Closing twice does nothing.
+  private void lingerUnlessWatched() {
+    if (handshake.isDone() && !hearsPongs()) {
+      loop.schedule(() -> close(null), LINGER_NANOS);
+    }
+  }
+
+  /** Writes what the socket takes now, and closes. */
+  public void flushAndClose() {
+    outbox.flush();
+    close(null);
+  }
+
+  public void close(@Nullable Throwable cause) {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    deaf = true;
+    tearDown();
+    listener.onClosed(cause);
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Nothing can be done about a failed close.
+  private void tearDown() {
+    for (long since = FullHeap.begin(); ; ) {
+      try {
+        handshake.close();
+        heartbeat.stop();
+        reader.abandon();
+        outbox.close();
+        if (channel.isRegistered()) { // Else it is closed already, and Netty would throw.
+          channel.close();
+        }
+        return;
+      } catch (OutOfMemoryError e) {
+        FullHeap.pause(e, since);
+      }
+    }
+  }
+
+  static IOException timeout(String what, long nanos) {
+    return new SocketTimeoutException(
+        "the peer " + what + " for " + TimeUnit.NANOSECONDS.toMillis(nanos) + " ms");
+  }
+
+  private void read(ByteBuf in) throws IOException {
+    readAt = loop.now();
+    bytesMoved += in.readableBytes();
+    heartbeat.heard();
+    if (!opened && !deaf) {
+      opened = handshake.readOpening(in);
+    }
+    while (in.isReadable() && !deaf) {
+      reader.read(in, handshake.dialect());
+    }
+  }
+
+  private void reject(ProtocolMismatch mismatch) {
+    if (listener.onMismatch(mismatch)) {
+      sendOpening(mismatch.answer());
+      turnAway();
+    } else {
+      close(mismatch);
+    }
+  }
+
+  /** All that happens to the link, from Netty and from its own parts. */
+  private final class Events extends ChannelInboundHandlerAdapter
+      implements FrameReader.Receiver, Outbox.Observer, Heartbeat.Subject {
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object message) {
+      ByteBuf in = (ByteBuf) message;
+      try {
+        read(in);
+      } catch (IOException | OutOfMemoryError e) {
+        exceptionCaught(context, e);
+      } finally {
+        in.release();
+      }
+    }
+
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+      if (event != SEND_ANYTHING) {
+        context.fireUserEventTriggered(event);
+      } else if (!closed && handshake.isDone()) {
+        // A pong asks for no answer, but not every wire has one.
+        if (outbox.queuedBytes() == 0 && !signal(FrameType.PONG, 0)) {
+          signal(FrameType.PING, 0);
+        }
+        outbox.writeOneByte();
+      }
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+      close(null);
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+      if (cause instanceof ProtocolMismatch mismatch) {
+        reject(mismatch);
+      } else {
+        close(cause);
+      }
+    }
+
+    @Override
+    public boolean reserve(FrameType type, int bytes) {
+      return listener.reserve(type, bytes);
+    }
+
+    @Override
+    public void unreserve(int bytes) {
+      listener.unreserve(bytes);
+    }
+
+    @Override
+    public void onFrame(FrameType type, int id, Payload payload) throws IOException {
+      if (type == FrameType.HELLO) {
+        handshake.dialect().onHello(payload);
+      } else if (type == FrameType.PING) {
+        // Whatever is queued is as good a sign of life, and a flood of pings must not pile up.
+        if (outbox.isEmpty() && handshake.isDone()) {
+          signal(FrameType.PONG, 0);
+        }
+      } else {
+        listener.onFrame(type, id, payload);
+      }
+    }
+
+    @Override
+    public void onRefused(FrameType type, int id, int frameBytes) throws IOException {
+      listener.onRefused(type, id, frameBytes);
+    }
+
+    @Override
+    public void onPeerRead(long bytes) {
+      bytesMoved += bytes;
+      heartbeat.heard();
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // If it fails, so does the next read.
+    public void onFlushed() {
+      if (closed) {
+        return;
+      }
+      if (finishing && !finished && outbox.isEmpty()) {
+        finished = true;
+        outbox.close();
+        ((DuplexChannel) channel).shutdownOutput();
+        lingerUnlessWatched();
+      }
+      listener.onFlushed();
+    }
+
+    @Override
+    public void onWriteFailed(Throwable cause) {
+      close(cause);
+    }
+
+    @Override
+    public boolean isBusy() {
+      return handshake.isDone()
+          && (finishing || !outbox.isEmpty() || reader.isMidFrame() || listener.isBusy());
+    }
+
+    @Override
+    public void ping() {
+      if (!outbox.isBlocked()) {
+        signal(FrameType.PING, 0);
+      }
+    }
+
+    @Override
+    public void onSilent(long nanos) {
+      if (hearsPongs() || !listener.onQuiet()) {
+        close(timeout("has been silent", nanos));
+      }
+    }
+
+    @Override
+    public void onTick(boolean last) {
+      listener.onTick(last);
+    }
+  }
+}

@@ -1,0 +1,33 @@
+package org.writablerpc.core.internal.transport;
+
+import java.io.IOException;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.writablerpc.core.internal.call.Failure;
+import org.writablerpc.core.internal.call.FrameLimit;
+import org.writablerpc.io.internal.bytes.ByteSink;
+import org.writablerpc.io.internal.bytes.MemoryMeter;
+
+/** How one wire encodes the items of one stream of a method. Thread-safe; runs user code. */
+public interface ItemCodec {
+  /** Returns a batch that has no items yet, in an array that starts at that capacity. */
+  ByteSink newBatch(int capacity, int limit) throws IOException;
+
+  /** The size of a batch that has no items. The bytes after it may be moved to another batch. */
+  int headBytes();
+
+  void write(ByteSink batch, @Nullable Object item) throws IOException;
+
+  /** Returns where the item ends that starts at that position. */
+  int endOfItem(Payload batch, int start) throws IOException;
+
+  @Nullable
+  Object read(Payload batch, int start, int end, MemoryMeter meter) throws IOException;
+
+  /** Returns what ends a caller's stream: that fault, else what its source threw, else a clean end. */
+  ByteSink writeEnd(@Nullable Failure fault, @Nullable Throwable thrown, FrameLimit limit);
+
+  /** Returns what to throw for the end of a caller's stream that has failed. */
+  Throwable readThrown(Payload end, MemoryMeter meter, Function<Failure, Exception> describe)
+      throws IOException;
+}

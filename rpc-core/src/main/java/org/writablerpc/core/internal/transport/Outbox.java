@@ -1,0 +1,236 @@
+package org.writablerpc.core.internal.transport;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelProgressiveFuture;
+import io.netty.channel.ChannelProgressiveFutureListener;
+import io.netty.channel.ChannelProgressivePromise;
+import org.jspecify.annotations.Nullable;
+import org.writablerpc.core.internal.loop.IoBuffers;
+import org.writablerpc.core.internal.loop.Loop;
+import org.writablerpc.core.internal.memory.MemoryBudget;
+
+/**
+ * The frames that wait to leave one connection. For the loop's owner.
+ *
+ * <p>Frames queued during a batch leave together, in one write. Invariant: Netty holds at most one
+ * buffer for the connection, apart from single bytes, so everything else is still here, where it
+ * can be withdrawn.
+ */
+final class Outbox {
+  private static final int BUFFERS_PER_TURN = 8;
+
+  /** Hears how the writing goes. */
+  interface Observer {
+    /** The peer took bytes that had to wait for it, which shows that it is alive. */
+    void onPeerRead(long bytes);
+
+    /** As much as can be written now has been. */
+    void onFlushed();
+
+    void onWriteFailed(Throwable cause);
+  }
+
+  private final Loop loop;
+  private final Channel channel;
+  private final MemoryBudget.Account account;
+  private final Observer observer;
+  private final Runnable flush = this::flushIfDue;
+
+  private @Nullable OutgoingFrame first;
+  private @Nullable OutgoingFrame last;
+  private int firstCopied;
+  private long queuedBytes;
+  private byte @Nullable [] preamble;
+  private boolean due;
+  private boolean blocked;
+  private int singleBytesWaiting;
+  private boolean closed;
+
+  Outbox(Loop loop, Channel channel, MemoryBudget.Account account, Observer observer) {
+    this.loop = loop;
+    this.channel = channel;
+    this.account = account;
+    this.observer = observer;
+  }
+
+  /** Queues bytes that are no frame, ahead of all frames. */
+  void addPreamble(byte[] bytes) {
+    preamble = bytes;
+    flushSoon();
+  }
+
+  void add(OutgoingFrame frame) {
+    if (closed) {
+      frame.onDropped();
+      return;
+    }
+    frame.previous = last;
+    if (last == null) {
+      first = frame;
+    } else {
+      last.next = frame;
+    }
+    last = frame;
+    queuedBytes += frame.heldBytes();
+    flushSoon();
+  }
+
+  /** Takes back a frame, unless some of it has left. */
+  boolean withdraw(OutgoingFrame frame) {
+    if (frame == first ? firstCopied > 0 : frame.previous == null) {
+      return false;
+    }
+    unlink(frame);
+    return true;
+  }
+
+  long queuedBytes() {
+    return queuedBytes;
+  }
+
+  /** Whether a write is waiting for the peer to read. */
+  boolean isBlocked() {
+    return blocked;
+  }
+
+  boolean isEmpty() {
+    return first == null && preamble == null && !blocked && singleBytesWaiting == 0;
+  }
+
+  /** Drops all that is queued, and all that is added later. */
+  void close() {
+    closed = true;
+    preamble = null;
+    firstCopied = 0;
+    for (OutgoingFrame frame = first; frame != null; frame = first) {
+      unlink(frame);
+      frame.onDropped();
+    }
+  }
+
+  private void unlink(OutgoingFrame frame) {
+    if (frame.previous == null) {
+      first = frame.next;
+    } else {
+      frame.previous.next = frame.next;
+    }
+    if (frame.next == null) {
+      last = frame.previous;
+    } else {
+      frame.next.previous = frame.previous;
+    }
+    frame.previous = null;
+    frame.next = null;
+    queuedBytes -= frame.heldBytes();
+  }
+
+  private void flushSoon() {
+    if (!due && !blocked) {
+      due = true;
+      loop.afterBatch(flush);
+    }
+  }
+
+  private void flushIfDue() {
+    due = false;
+    flush();
+  }
+
+  void flush() {
+    try {
+      for (int i = 0;
+          i < BUFFERS_PER_TURN && !blocked && (first != null || preamble != null);
+          i++) {
+        write(fill(loop.buffers().borrow()));
+      }
+    } catch (OutOfMemoryError e) {
+      observer.onWriteFailed(e);
+    }
+    if (first != null) {
+      flushSoon();
+    }
+    observer.onFlushed();
+  }
+
+  /** Writes the next byte of a queued frame at once, even behind a write that is waiting. */
+  @SuppressWarnings("FutureReturnValueIgnored") // If it fails, so does the next read or write.
+  void writeOneByte() {
+    if (first != null && preamble == null) {
+      singleBytesWaiting++;
+      channel.writeAndFlush(fill(Unpooled.buffer(1, 1))).addListener(written -> {
+        singleBytesWaiting--;
+        flushSoon();
+      });
+    }
+  }
+
+  private ByteBuf fill(ByteBuf buffer) {
+    if (preamble != null) {
+      buffer.writeBytes(preamble);
+      preamble = null;
+    }
+    long now = loop.now();
+    for (OutgoingFrame frame = first; frame != null && buffer.isWritable(); frame = first) {
+      if (firstCopied == 0) {
+        frame.onStarted(now);
+      }
+      int step = Math.min(frame.length - firstCopied, buffer.writableBytes());
+      buffer.writeBytes(frame.bytes, firstCopied, step);
+      firstCopied += step;
+      if (firstCopied == frame.length) {
+        firstCopied = 0;
+        unlink(frame);
+        frame.onSent();
+      }
+    }
+    return buffer;
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // It is the promise, which is examined.
+  private void write(ByteBuf buffer) {
+    ChannelProgressivePromise written = channel.newProgressivePromise();
+    int length = buffer.readableBytes();
+    channel.writeAndFlush(buffer.retain(), written);
+    if (written.isSuccess()) {
+      loop.buffers().giveBack(buffer);
+    } else {
+      blocked = true;
+      account.charge(IoBuffers.BYTES);
+      written.addListener(new PendingWrite(buffer, length));
+    }
+  }
+
+  private final class PendingWrite implements ChannelProgressiveFutureListener {
+    private final ByteBuf buffer;
+    private final int length;
+    private long reported;
+
+    PendingWrite(ByteBuf buffer, int length) {
+      this.length = length;
+      this.buffer = buffer;
+    }
+
+    @Override
+    public void operationProgressed(ChannelProgressiveFuture write, long progress, long total) {
+      if (progress > reported) {
+        observer.onPeerRead(progress - reported);
+        reported = progress;
+      }
+    }
+
+    @Override
+    public void operationComplete(ChannelProgressiveFuture write) {
+      loop.buffers().giveBack(buffer);
+      account.release(IoBuffers.BYTES);
+      blocked = false;
+      if (write.isSuccess()) {
+        operationProgressed(write, length, length); // Under TLS, no progress is reported before.
+        flushSoon();
+      } else {
+        observer.onWriteFailed(write.cause());
+      }
+    }
+  }
+}

@@ -1,0 +1,59 @@
+package org.writablerpc.core.internal.transport;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import org.writablerpc.io.internal.bytes.ByteSink;
+
+/** A whole frame on its way out. Any thread builds it; once it is queued it is the loop's. */
+public class OutgoingFrame {
+  private static final int OBJECT_BYTES = 64;
+
+  final byte[] bytes;
+  final int length;
+
+  // The outbox's list.
+  @Nullable
+  OutgoingFrame previous;
+
+  @Nullable
+  OutgoingFrame next;
+
+  /** Takes over what a codec wrote, and has the framing fill in its length and its id. */
+  public OutgoingFrame(ByteSink written, Framing framing, int id) {
+    bytes = written.array();
+    length = written.size();
+    framing.seal(bytes, length, id);
+  }
+
+  /** The array, which is valid up to {@link #length}. */
+  public final byte[] bytes() {
+    return bytes;
+  }
+
+  public final int length() {
+    return length;
+  }
+
+  public final byte[] toByteArray() {
+    return Arrays.copyOf(bytes, length);
+  }
+
+  /** The heap that the frame takes. */
+  public final long heldBytes() {
+    return (long) bytes.length + OBJECT_BYTES;
+  }
+
+  /** Lets the array be used again. At most once, and only when the frame has left. */
+  protected final void recycle() {
+    FrameArrays.giveBack(bytes);
+  }
+
+  /** Called just before the first byte leaves; from then on the frame cannot be withdrawn. */
+  protected void onStarted(long now) {}
+
+  /** Called when the last byte has left, so the peer may act on the frame. */
+  protected void onSent() {}
+
+  /** Called if the connection closes before the last byte has left. */
+  protected void onDropped() {}
+}

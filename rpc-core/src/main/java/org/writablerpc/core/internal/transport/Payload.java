@@ -1,0 +1,26 @@
+package org.writablerpc.core.internal.transport;
+
+/** What follows the prefix of a frame that has arrived: its fields, and then its body. */
+public final class Payload {
+  private final byte[] bytes;
+  private final int length;
+
+  public Payload(byte[] bytes, int length) {
+    this.bytes = bytes;
+    this.length = length;
+  }
+
+  /** The array, which is valid up to {@link #length}. */
+  public byte[] bytes() {
+    return bytes;
+  }
+
+  public int length() {
+    return length;
+  }
+
+  /** Lets the array be used again. At most once, and only after the last use of this payload. */
+  public void recycle() {
+    FrameArrays.giveBack(bytes);
+  }
+}

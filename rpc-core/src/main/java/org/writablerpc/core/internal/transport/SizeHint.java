@@ -1,0 +1,32 @@
+package org.writablerpc.core.internal.transport;
+
+/**
+ * How large one method's requests or replies have lately been. Shared without synchronization: a
+ * lost update only misjudges a size.
+ */
+public final class SizeHint {
+  private static final int SMALL = 32;
+  private static final int LARGEST_FIRST_ARRAY = 64 * 1024;
+
+  private int expected;
+
+  public SizeHint() {}
+
+  /** Follows a larger frame at once, and smaller ones gradually. */
+  public void record(int bytes) {
+    int next = Math.max(bytes, expected - expected / 4);
+    if (next != expected) {
+      expected = next;
+    }
+  }
+
+  public int expected() {
+    return expected;
+  }
+
+  /** The array to start with. One for a large frame is made when its size is known. */
+  public int capacity() {
+    int bytes = expected;
+    return bytes > LARGEST_FIRST_ARRAY ? 8 * SMALL : Math.max(bytes + bytes / 8, SMALL);
+  }
+}

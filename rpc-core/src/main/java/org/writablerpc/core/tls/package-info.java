@@ -1,2 +1,0 @@
-/** Turns the user's TLS settings into handlers on channels. */
-package org.writablerpc.core.tls;

@@ -1,0 +1,155 @@
+package org.writablerpc.core.internal.nativewire;
+
+import org.writablerpc.core.internal.transport.FrameReader;
+import org.writablerpc.core.internal.transport.Hello;
+import org.writablerpc.core.internal.call.Failure;
+import org.writablerpc.core.internal.transport.Payload;
+import org.writablerpc.core.internal.transport.FrameType;
+import org.writablerpc.core.internal.call.Target;
+import org.writablerpc.core.internal.transport.CallFields;
+import org.writablerpc.core.internal.transport.Framing;
+import org.writablerpc.core.internal.call.Printable;
+import org.writablerpc.core.internal.transport.OutgoingFrame;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.writablerpc.core.Status;
+import org.writablerpc.soak.fuzz.Oracle;
+
+/**
+ * Reads a connection's bytes as far as the bodies, whole and in pieces. Both ways must find the same
+ * frames, and give back all that they reserve. It is in this package to reach the parts of a link.
+ */
+public final class FrameTarget implements FrameReader.Receiver {
+  private static final int MAX_FRAME_BYTES = 7000;
+  private static final int ROOM = 5000;
+
+  private final List<String> events = new ArrayList<>();
+  private long reserved;
+
+  private FrameTarget() {}
+
+  public static List<byte[]> seeds() throws IOException {
+    byte[] target = new Target("protocol", 1, "add(long,long)").toBytes();
+    List<byte[]> seeds = new ArrayList<>();
+    for (OutgoingFrame frame : List.of(
+        CallFields.write(target, false, Map.of("name", "value"), 64).finish(1),
+        CallFields.write(target, true, Map.of(), 64).finish(1),
+        Failure.neverRan(Status.OVERLOADED, "why").write(MAX_FRAME_BYTES).finish(2),
+        Failure.neverRan(Status.OVERLOADED, "é".repeat(1700))
+            .write(MAX_FRAME_BYTES)
+            .finish(3),
+        Credit.write(4096),
+        FrameWriter.signal(FrameType.ITEMS, 4),
+        FrameWriter.signal(FrameType.RESULT, 4))) {
+      ByteArrayOutputStream seed = new ByteArrayOutputStream();
+      seed.write(3);
+      seed.write(Opening.bytes());
+      for (OutgoingFrame each : List.of(
+          new Hello(4096, 7, "token").toFrame(), frame, FrameWriter.signal(FrameType.PING, 0))) {
+        seed.write(each.bytes, 0, each.length);
+      }
+      seeds.add(seed.toByteArray());
+    }
+    return seeds;
+  }
+
+  public static void fuzzerTestOneInput(byte[] input) {
+    if (input.length < 2) {
+      return;
+    }
+    List<String> whole = eventsOf(input, input.length);
+    List<String> split = eventsOf(input, 1 + (input[0] & 0xff));
+    if (!whole.equals(split)) {
+      throw new AssertionError("Whole, the input gives " + whole + "; split, " + split);
+    }
+  }
+
+  private static List<String> eventsOf(byte[] input, int pieceBytes) {
+    FrameTarget receiver = new FrameTarget();
+    if (!Oracle.accepts(input, () -> receiver.read(input, pieceBytes))) {
+      receiver.events.add("closed");
+    }
+    if (receiver.reserved != 0) {
+      throw new AssertionError(receiver.reserved + " bytes are still reserved");
+    }
+    return receiver.events;
+  }
+
+  private void read(byte[] input, int pieceBytes) throws IOException {
+    events.clear();
+    Opening opening = new Opening();
+    FrameReader reader = new FrameReader(this, MAX_FRAME_BYTES);
+    Framing framing = new NativeFraming();
+    boolean open = false;
+    try {
+      for (int at = 1; at < input.length; at += pieceBytes) {
+        ByteBuf in = Unpooled.wrappedBuffer(input, at, Math.min(pieceBytes, input.length - at));
+        open = open || opening.read(in);
+        while (in.isReadable()) {
+          reader.read(in, framing);
+        }
+      }
+    } finally {
+      reader.abandon();
+    }
+  }
+
+  @Override
+  public boolean reserve(FrameType type, int bytes) {
+    boolean fits = reserved + bytes <= ROOM;
+    reserved += fits ? bytes : 0;
+    return fits;
+  }
+
+  @Override
+  public void unreserve(int bytes) {
+    reserved -= bytes;
+  }
+
+  @Override
+  public void onFrame(FrameType type, int id, Payload payload) throws IOException {
+    events.add(
+        type + " " + id + " " + Arrays.hashCode(Arrays.copyOf(payload.bytes(), payload.length())));
+    reserved -= type.carriesValues() ? payload.length() : 0;
+    switch (type) {
+      case HELLO -> Hello.read(payload);
+      case CALL -> {
+        CallFields fields = new CallFields(payload);
+        checkOneLine(fields.target().signature());
+        if (fields.nanosLeft() < 0 || fields.bodyStart() > payload.length()) {
+          throw new AssertionError("A call's fields are out of range");
+        }
+      }
+      case CREDIT -> {
+        if (Credit.read(payload) < 0) {
+          throw new AssertionError("A credit is negative");
+        }
+      }
+      case FAILURE, REFUSED -> checkOneLine(Failure.read(payload).reason());
+      default -> payload.bodyStart();
+    }
+    // Later frames then get arrays with old bytes in them, which must make no difference.
+    payload.recycle();
+  }
+
+  /** When room runs out depends on how the bytes arrive, so only whole frames are compared. */
+  @Override
+  public void onRefused(FrameType type, int id, int frameBytes) {
+    if (frameBytes - FrameType.PREFIX_BYTES <= ROOM) {
+      throw new AssertionError("A frame of " + frameBytes + " bytes was refused, with room for it");
+    }
+  }
+
+  private static void checkOneLine(String text) {
+    if (Printable.of(text).lines().count() > 1) {
+      throw new AssertionError("A peer's text makes several lines");
+    }
+  }
+}

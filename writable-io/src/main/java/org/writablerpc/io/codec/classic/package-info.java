@@ -1,2 +1,0 @@
-/** The classic spelling of a value: Hadoop's ObjectWritable, byte for byte. */
-package org.writablerpc.io.codec.classic;

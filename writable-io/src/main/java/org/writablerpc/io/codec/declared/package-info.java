@@ -1,2 +1,0 @@
-/** What a declared type is, whether it can be sent, and which classes it reaches. No bytes. */
-package org.writablerpc.io.codec.declared;

@@ -1,0 +1,219 @@
+package org.writablerpc.io.internal.bytes;
+
+import java.io.DataOutput;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+
+/** A growable byte array to write into. It takes no locks, so one thread owns it at a time. */
+public final class ByteSink extends OutputStream implements DataOutput {
+  /** The longest array that every JVM will allocate. */
+  public static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 8;
+
+  private final IntFunction<byte[]> allocator;
+  private final Consumer<byte[]> outgrown;
+  private byte[] bytes;
+  private int size;
+  private int limit = MAX_ARRAY_LENGTH;
+
+  /** The lesser of the capacity and the limit, so that a write tests both at once. */
+  private int end;
+
+  public ByteSink(int capacity) {
+    this(capacity, byte[]::new, array -> {});
+  }
+
+  /**
+   * A sink whose arrays come from a function, which may return longer or used ones.
+   *
+   * @param outgrown takes each array that has been replaced by a larger one
+   */
+  public ByteSink(int capacity, IntFunction<byte[]> allocator, Consumer<byte[]> outgrown) {
+    if (capacity < 0) {
+      throw new IllegalArgumentException("Capacity " + capacity + " is negative");
+    }
+    this.allocator = allocator;
+    this.outgrown = outgrown;
+    bytes = allocator.apply(capacity);
+    end = bytes.length;
+  }
+
+  /** The backing array, valid up to {@link #size}. Any write may replace it. */
+  public byte[] array() {
+    return bytes;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  /** An exact copy of what was written. */
+  public byte[] toByteArray() {
+    return Arrays.copyOf(bytes, size);
+  }
+
+  /** Forgets the content, and keeps the array and the limit. */
+  public void reset() {
+    size = 0;
+  }
+
+  /** Forgets all but the first {@code size} bytes. */
+  public void truncate(int size) {
+    Objects.checkFromToIndex(0, size, this.size);
+    this.size = size;
+  }
+
+  /** The size past which writing throws {@link LimitExceededException}. */
+  public int limit() {
+    return limit;
+  }
+
+  /** Makes a write that would take the size past {@code maxBytes} fail before the array grows. */
+  public void limit(int maxBytes) {
+    if (maxBytes < 0) {
+      throw new IllegalArgumentException("Limit " + maxBytes + " is negative");
+    }
+    limit = Math.min(maxBytes, MAX_ARRAY_LENGTH);
+    end = Math.min(limit, bytes.length);
+  }
+
+  /** How many more bytes fit without growing the array or passing the limit. */
+  public int room() {
+    return end - size;
+  }
+
+  /**
+   * Grows the size by {@code count} and returns the offset of that room, whose content is
+   * undefined. Call {@link #array} only afterwards.
+   */
+  public int reserve(int count) throws LimitExceededException {
+    int offset = size;
+    if (count < 0 || count > end - offset) {
+      grow(count);
+    }
+    size = offset + count;
+    return offset;
+  }
+
+  /** As {@link #reserve(int)}, for a count that may not fit an {@code int}. */
+  public int reserve(long count) throws LimitExceededException {
+    if (count != (int) count) {
+      grow(count);
+    }
+    return reserve((int) count);
+  }
+
+  private void grow(long count) throws LimitExceededException {
+    if (count < 0) {
+      throw new IllegalArgumentException("Count " + count + " is negative");
+    }
+    long needed = size + count;
+    if (needed > limit) {
+      throw new LimitExceededException(
+          "Output of at least " + needed + " bytes is over the limit of " + limit, true);
+    }
+    // The slack lets a few small fields follow one large one without doubling its array.
+    long capacity = Math.max(2L * bytes.length, needed + needed / 128 + 64);
+    byte[] larger = allocator.apply((int) Math.min(capacity, limit));
+    byte[] smaller = bytes;
+    System.arraycopy(smaller, 0, larger, 0, size);
+    bytes = larger;
+    end = Math.min(limit, larger.length);
+    outgrown.accept(smaller);
+  }
+
+  @Override
+  public void write(int value) throws LimitExceededException {
+    int offset = reserve(1);
+    bytes[offset] = (byte) value;
+  }
+
+  @Override
+  public void write(byte[] source) throws LimitExceededException {
+    write(source, 0, source.length);
+  }
+
+  @Override
+  public void write(byte[] source, int start, int length) throws LimitExceededException {
+    Objects.checkFromIndexSize(start, length, source.length);
+    int offset = reserve(length);
+    System.arraycopy(source, start, bytes, offset, length);
+  }
+
+  @Override
+  public void writeBoolean(boolean value) throws LimitExceededException {
+    write(value ? 1 : 0);
+  }
+
+  @Override
+  public void writeByte(int value) throws LimitExceededException {
+    write(value);
+  }
+
+  @Override
+  public void writeShort(int value) throws LimitExceededException {
+    int offset = reserve(Short.BYTES);
+    BigEndian.putShort(bytes, offset, value);
+  }
+
+  @Override
+  public void writeChar(int value) throws LimitExceededException {
+    writeShort(value);
+  }
+
+  @Override
+  public void writeInt(int value) throws LimitExceededException {
+    int offset = reserve(Integer.BYTES);
+    BigEndian.putInt(bytes, offset, value);
+  }
+
+  @Override
+  public void writeLong(long value) throws LimitExceededException {
+    int offset = reserve(Long.BYTES);
+    BigEndian.putLong(bytes, offset, value);
+  }
+
+  @Override
+  public void writeFloat(float value) throws LimitExceededException {
+    writeInt(Float.floatToIntBits(value));
+  }
+
+  @Override
+  public void writeDouble(double value) throws LimitExceededException {
+    writeLong(Double.doubleToLongBits(value));
+  }
+
+  @Override
+  public void writeBytes(String text) throws LimitExceededException {
+    int offset = reserve(text.length());
+    Latin1.put(bytes, offset, text);
+  }
+
+  @Override
+  public void writeChars(String text) throws LimitExceededException {
+    int offset = reserve(2L * text.length());
+    for (int i = 0; i < text.length(); i++) {
+      BigEndian.putShort(bytes, offset + 2 * i, text.charAt(i));
+    }
+  }
+
+  @Override
+  public void writeUTF(String text) throws IOException {
+    // The JDK's form differs from ours only in how it writes NUL.
+    if (text.indexOf(0) < 0) {
+      ShortStrings.write(this, text);
+    } else {
+      new DataOutputStream(this).writeUTF(text);
+    }
+  }
+
+  @Override
+  public void flush() {}
+
+  @Override
+  public void close() {}
+}

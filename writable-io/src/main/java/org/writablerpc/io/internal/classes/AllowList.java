@@ -1,0 +1,108 @@
+package org.writablerpc.io.internal.classes;
+
+import java.io.IOException;
+import java.lang.reflect.Modifier;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.writablerpc.io.Configuration;
+import org.writablerpc.io.internal.types.Types;
+
+/** Which classes the calls of one protocol may bring, and where they are found. Thread-safe. */
+public final class AllowList {
+  private final Configuration conf;
+  private final ClassFinder protocolClasses;
+  private final Map<String, Class<?>> reachable = new ConcurrentHashMap<>();
+
+  /** The reachable classes that admit their subtypes. */
+  private final Set<Class<?>> open = ConcurrentHashMap.newKeySet();
+
+  /** Classes that were found by name and admitted. Only real classes get here. */
+  private final Map<String, Class<?>> admitted = new ConcurrentHashMap<>();
+
+  private final Map<CodecExtension, CodecExtension.Reader> readers = new ConcurrentHashMap<>();
+
+  /** Creates a list that admits only what is built in or allowed by {@code conf}. */
+  public AllowList(Configuration conf, ClassLoader protocolLoader) {
+    this.conf = conf;
+    protocolClasses = ClassFinder.of(protocolLoader);
+  }
+
+  /** Returns the configuration that Writables of this protocol are given. */
+  public Configuration conf() {
+    return conf;
+  }
+
+  CodecExtension.Reader reader(CodecExtension extension) {
+    CodecExtension.Reader reader = readers.get(extension);
+    return reader != null
+        ? reader
+        : readers.computeIfAbsent(extension, each -> each.newReader(this));
+  }
+
+  /** Admits classes that a signature reaches, and the subtypes of the application's own. */
+  public void addReachable(Collection<Class<?>> types) {
+    for (Class<?> type : types) {
+      if (!ClassNames.isCounterpart(type)) { // Its name goes on leading to the built-in class.
+        reachable.put(ClassNames.wireName(type), type);
+      }
+      if (ClassNames.isApplication(type) && !Modifier.isFinal(type.getModifiers())) {
+        open.add(type);
+      }
+    }
+  }
+
+  /** Returns the class of that name, neither initialized nor yet admitted, or null. */
+  public @Nullable Class<?> find(String name) throws IOException {
+    Class<?> type = reachable.get(name);
+    if (type == null) {
+      type = admitted.get(name);
+    }
+    if (type == null) {
+      type = TypeRules.of(conf).classes().get(name);
+    }
+    if (type == null) {
+      type = protocolClasses.find(name);
+    }
+    return type != null ? type : ClassFinder.of(conf.getClassLoader()).find(name);
+  }
+
+  /** Refuses {@code type} unless a call may bring it. Runs none of its code. */
+  public void check(Class<?> type) throws IOException {
+    if (admitted.get(type.getName()) == type || ClassNames.isCounterpart(type)) {
+      return;
+    }
+    if (!admits(type)) {
+      String name = type.getCanonicalName() != null ? type.getCanonicalName() : type.getName();
+      throw new IOException(("%s is not allowed in this protocol; to admit it, call"
+              + " allow(%s.class) on the receiver's Configuration")
+          .formatted(type.getName(), name));
+    }
+    admitted.put(type.getName(), type);
+  }
+
+  /** Whether a call may bring {@code type}. */
+  public boolean admits(Class<?> type) {
+    if (isBuiltIn(type) || reachable.get(type.getName()) == type) {
+      return true;
+    }
+    for (Class<?> declared : open) {
+      if (declared.isAssignableFrom(type)) {
+        return true;
+      }
+    }
+    return TypeRules.of(conf).allows(type);
+  }
+
+  /** Whether {@code type} is admitted everywhere. */
+  static boolean isBuiltIn(Class<?> type) {
+    return type == Object.class
+        || type == String.class
+        || Types.unbox(type).isPrimitive()
+        || ClassNames.isBuiltInWritable(type)
+        || ClassNames.isCounterpart(type)
+        || (type.isEnum() && type.getPackageName().equals("java.time"));
+  }
+}

@@ -1,0 +1,49 @@
+package org.writablerpc.io.internal.classes;
+
+import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import org.jspecify.annotations.Nullable;
+import org.writablerpc.io.internal.bytes.LimitExceededException;
+
+/** The points where both spellings hand over to the application's classes. */
+public final class UserCode {
+  private static final int MAX_CAUSE_CHARS = 1000;
+
+  private UserCode() {}
+
+  /**
+   * Turns what the application's code threw into an exception that names it. An overrun limit stays
+   * one.
+   *
+   * @param action what failed, such as {@code com.example.Item.readFields}
+   */
+  public static IOException failure(String action, Throwable thrown) {
+    Throwable cause = thrown instanceof InvocationTargetException ? thrown.getCause() : thrown;
+    if (cause instanceof LimitExceededException limit) {
+      return limit;
+    } else if (cause instanceof StackOverflowError) {
+      return new LimitExceededException(
+          action + " overflowed the stack: the value is cyclic or nested too deeply");
+    }
+    return new IOException(action + " failed: " + describe(cause), cause);
+  }
+
+  /** Returns how a {@link #failure} quotes its cause, whose message often repeats the input. */
+  public static String describe(@Nullable Throwable cause) {
+    return ClassNames.printable(String.valueOf(cause), MAX_CAUSE_CHARS);
+  }
+
+  /** Returns the constant of an enum that has passed its checks, which this may initialize. */
+  @SuppressWarnings({"unchecked", "rawtypes"}) // The class is an enum.
+  public static Enum<?> constant(Class<?> type, String name) throws IOException {
+    try {
+      return Enum.valueOf((Class) type, name);
+    } catch (IllegalArgumentException unknown) {
+      // Not kept as the cause: its message repeats the input unquoted.
+      throw new IOException(
+          "The enum %s has no constant %s here".formatted(type.getName(), ClassNames.quote(name)));
+    } catch (LinkageError e) {
+      throw failure("Initializing " + type.getName(), e);
+    }
+  }
+}

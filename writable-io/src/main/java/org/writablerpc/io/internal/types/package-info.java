@@ -1,0 +1,2 @@
+/** Operations on Java's generic types. */
+package org.writablerpc.io.internal.types;

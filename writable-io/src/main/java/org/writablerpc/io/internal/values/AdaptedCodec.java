@@ -1,0 +1,84 @@
+package org.writablerpc.io.internal.values;
+
+import java.io.IOException;
+import java.lang.reflect.Type;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.writablerpc.io.internal.classes.Adapter;
+import org.writablerpc.io.internal.classes.UserCode;
+import org.writablerpc.io.internal.compact.Decoder;
+import org.writablerpc.io.internal.compact.Encoder;
+import org.writablerpc.io.internal.declared.Unsendable;
+
+/** A value type: its name, then one value of its wire type. */
+final class AdaptedCodec extends NamedCodec {
+  private final CodecRegistry registry;
+  private final Adapter<?, ?> adapter;
+  private final int footprint;
+
+  /** Null until it is needed, since the wire type may lead back to this one. */
+  private volatile @Nullable Codec wire;
+
+  AdaptedCodec(Type type, Adapter<?, ?> adapter, CodecRegistry registry) throws Unsendable {
+    super(type, registry);
+    this.registry = registry;
+    this.adapter = adapter;
+    footprint = Footprints.ofInstance(raw);
+  }
+
+  @Override
+  void write(Encoder out, Object value) throws IOException {
+    // Even a subclass that this adapter covers may have a nearer one.
+    Codec codec = value.getClass() == raw ? this : subtypes.codecOf(value);
+    if (codec != this) {
+      codec.write(out, value);
+      return;
+    }
+    out.scope().descend();
+    out.writeTag(entry);
+    wire().write(out, convert(adapter.to(), value));
+    out.scope().ascend();
+  }
+
+  @Override
+  Object read(Decoder in, int tag) throws IOException {
+    return in.is(tag, entry) ? readPayload(in) : readOther(in, tag);
+  }
+
+  @Override
+  Object readPayload(Decoder in) throws IOException {
+    in.scope().descend();
+    Object wireValue = wire().read(in, in.readTag());
+    in.scope().ascend();
+
+    in.scope().charge(footprint);
+    Object value = convert(adapter.from(), wireValue);
+    if (!raw.isInstance(value)) {
+      throw mismatch(value);
+    }
+    return value;
+  }
+
+  @SuppressWarnings("unchecked") // The codecs on either side have checked the input's class.
+  private Object convert(Function<?, ?> function, Object input) throws IOException {
+    Object output;
+    try {
+      output = ((Function<Object, ?>) function).apply(input);
+    } catch (Throwable e) {
+      throw UserCode.failure("The adapter of " + raw.getName(), e);
+    }
+    if (output == null) {
+      throw new IOException("The adapter of " + raw.getName() + " returned null");
+    }
+    return output;
+  }
+
+  private Codec wire() throws Unsendable {
+    Codec codec = wire;
+    if (codec == null) {
+      codec = registry.codec(registry.adapters().wireType(type));
+      wire = codec;
+    }
+    return codec;
+  }
+}

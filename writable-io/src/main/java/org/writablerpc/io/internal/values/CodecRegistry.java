@@ -1,0 +1,124 @@
+package org.writablerpc.io.internal.values;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.reflect.Field;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.writablerpc.io.internal.classes.AllowList;
+import org.writablerpc.io.internal.classes.ClassNames;
+import org.writablerpc.io.internal.classes.Extension;
+import org.writablerpc.io.internal.compact.ClassEntry;
+import org.writablerpc.io.internal.compact.ClassEntry.Kind;
+import org.writablerpc.io.internal.compact.ClassEntry.Member;
+import org.writablerpc.io.internal.declared.Adapters;
+import org.writablerpc.io.internal.declared.ClassLayout;
+import org.writablerpc.io.internal.declared.MemberTypes;
+import org.writablerpc.io.internal.declared.PartialValue;
+import org.writablerpc.io.internal.declared.ReachableTypes;
+import org.writablerpc.io.internal.declared.TypeKind;
+import org.writablerpc.io.internal.declared.Unsendable;
+import org.writablerpc.io.internal.types.Types;
+
+/**
+ * The codecs of one protocol, each made when it is first needed. Thread-safe. Making a codec runs
+ * none of its class's code.
+ */
+public final class CodecRegistry {
+  private final AllowList allowList;
+  private final Adapters adapters;
+  private final Map<Type, Codec> codecs = new ConcurrentHashMap<>();
+  private final Map<Class<?>, ClassEntry> entries = new ConcurrentHashMap<>();
+  private final AtomicInteger lastId = new AtomicInteger();
+
+  public CodecRegistry(AllowList allowList) {
+    this.allowList = allowList;
+    adapters = new Adapters(allowList.conf());
+  }
+
+  AllowList allowList() {
+    return allowList;
+  }
+
+  public Adapters adapters() {
+    return adapters;
+  }
+
+  /** Returns the one codec of a concrete type. */
+  public Codec codec(Type type) throws Unsendable {
+    Codec codec = codecs.get(type);
+    // Not computeIfAbsent: making a codec asks for others.
+    return codec != null ? codec : keepFirst(codecs, type, newCodec(type));
+  }
+
+  private Codec newCodec(Type type) throws Unsendable {
+    ReachableTypes.requireFinite(type);
+    Class<?> raw = Types.erase(type);
+    return switch (TypeKind.of(type, adapters)) {
+      case VOID -> new VoidCodec(raw);
+      case SCALAR -> new ScalarCodec(raw);
+      case STRING -> new StringCodec();
+      case PRIMITIVE_ARRAY -> new PrimitiveArrayCodec(raw);
+      case ARRAY -> new ArrayCodec(type, this);
+      case ADAPTED -> new AdaptedCodec(type, requireNonNull(adapters.of(raw)), this);
+      case ENUM -> new EnumCodec(raw, this);
+      case WRITABLE -> {
+        Extension extension = Extension.of(raw);
+        yield extension == null
+            ? new WritableCodec(type, this)
+            : new ExtensionCodec(type, extension, this);
+      }
+      case OPTIONAL -> new OptionalCodec(type, this);
+      case COLLECTION -> new CollectionCodec(type, this);
+      case MAP -> new MapCodec(type, this);
+      case RECORD ->
+        PartialValue.class.isAssignableFrom(raw)
+            ? new PartialRecordCodec(type, this)
+            : new RecordCodec(type, this);
+      case ABSTRACT -> new SubtypeCodec(type, this);
+    };
+  }
+
+  /** Returns how a body names {@code type}, which is not an array of objects. */
+  ClassEntry entry(Class<?> type) throws Unsendable {
+    ClassEntry entry = entries.get(type);
+    return entry != null ? entry : keepFirst(entries, type, newEntry(type));
+  }
+
+  private ClassEntry newEntry(Class<?> type) throws Unsendable {
+    boolean plainJdk = ClassNames.isJdk(type) && !type.isEnum() && adapters.of(type) == null;
+    Kind kind = switch (plainJdk ? TypeKind.ABSTRACT : TypeKind.of(type, adapters)) {
+      case ADAPTED -> Kind.ADAPTED;
+      case ENUM -> Kind.ENUM;
+      case WRITABLE -> Kind.WRITABLE;
+      case RECORD -> Kind.RECORD;
+      default -> Kind.COMPONENT;
+    };
+    String name = ClassNames.wireName(type);
+    int tag = adapters.isConfigured(type) ? -1 : MemberTypes.tagOf(type);
+    if (tag >= 0) {
+      return ClassEntry.builtIn(tag, kind, name);
+    }
+    List<Member> members = new ArrayList<>();
+    if (kind == Kind.RECORD) {
+      for (Field field : ClassLayout.of(type).fields()) {
+        members.add(MemberTypes.describe(field, type));
+      }
+    }
+    return ClassEntry.named(lastId.incrementAndGet(), kind, name, members);
+  }
+
+  /** Returns the entry of a version of a class that has just those members. */
+  ClassEntry newVersion(ClassEntry entry, List<Member> members) {
+    return ClassEntry.named(lastId.incrementAndGet(), entry.kind(), entry.name(), members);
+  }
+
+  private static <K, V> V keepFirst(Map<K, V> map, K key, V value) {
+    V first = map.putIfAbsent(key, value);
+    return first != null ? first : value;
+  }
+}

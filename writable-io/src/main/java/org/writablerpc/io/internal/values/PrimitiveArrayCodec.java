@@ -1,0 +1,43 @@
+package org.writablerpc.io.internal.values;
+
+import java.io.IOException;
+import java.lang.reflect.Array;
+import org.writablerpc.io.internal.bytes.PrimitiveArrays;
+import org.writablerpc.io.internal.bytes.VarInts;
+import org.writablerpc.io.internal.compact.Decoder;
+import org.writablerpc.io.internal.compact.Encoder;
+import org.writablerpc.io.internal.compact.Tags;
+
+/** A one-dimensional array of primitives: a count and a bulk copy. */
+final class PrimitiveArrayCodec extends Codec {
+  private final int tag;
+  private final PrimitiveArrays kind;
+
+  PrimitiveArrayCodec(Class<?> type) {
+    super(type);
+    tag = Tags.PRIMITIVE_ARRAY + Tags.ofPrimitive(type.getComponentType());
+    kind = Tags.primitive(tag);
+  }
+
+  @Override
+  void write(Encoder out, Object value) throws IOException {
+    if (value.getClass() != type) {
+      throw mismatch(value);
+    }
+    out.sink().write(tag);
+    VarInts.write(out.sink(), Array.getLength(value));
+    kind.write(out.sink(), value);
+  }
+
+  @Override
+  Object read(Decoder in, int found) throws IOException {
+    if (found != tag) {
+      throw in.mismatch(type, found);
+    }
+    int count = in.readCount();
+    long size = (long) count * kind.width();
+    in.source().require(size);
+    in.scope().charge(Footprints.HEADER + size);
+    return kind.read(in.source(), count);
+  }
+}
