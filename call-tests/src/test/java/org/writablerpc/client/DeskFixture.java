@@ -58,7 +58,7 @@ abstract class DeskFixture {
 
   final RpcClient client(RpcClient.Builder builder, MovableClock own) {
     RpcClient client = rig.build(builder.ticker(own));
-    own.drive(client.engine().loops);
+    own.drive(client.engine().context().loops());
     return client;
   }
 

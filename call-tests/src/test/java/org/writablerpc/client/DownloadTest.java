@@ -151,7 +151,7 @@ class DownloadTest {
       }
     }
     assertTrue(ServerSeams.heldBytes(server) <= 1 << 20);
-    assertTrue(client.engine().account.held() <= 4 << 20);
+    assertTrue(client.engine().context().account().held() <= 4 << 20);
     assertEquals(1, pipes.ping());
   }
 

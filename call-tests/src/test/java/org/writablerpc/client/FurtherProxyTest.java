@@ -16,6 +16,7 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.writablerpc.client.internal.proxy.Protocols;
 import org.writablerpc.core.RpcException;
 import org.writablerpc.core.Status;
 import org.writablerpc.core.internal.method.Protocol;
@@ -162,7 +163,7 @@ class FurtherProxyTest {
   void clientSharesAnInspectionExceptWithAnotherContextLoader() {
     Configuration conf = new Configuration();
     RpcClient client = rig.build(RpcClient.builder().address(address).configuration(conf));
-    Protocols protocols = client.engine().protocols;
+    Protocols protocols = client.engine().protocols();
     Protocol inspected = protocols.get(Lookout.class, conf);
 
     assertSame(inspected, protocols.get(Lookout.class, conf));

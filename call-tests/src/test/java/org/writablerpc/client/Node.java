@@ -78,7 +78,7 @@ final class Node {
   /** A proxy for which no time passes, so that a busy machine makes no server seem slow. */
   static Work proxyOnClock(Rig rig, RpcClient.Builder builder) {
     RpcClient client = rig.build(builder.ticker(rig.clock));
-    rig.clock.drive(client.engine().loops);
+    rig.clock.drive(client.engine().context().loops());
     return client.proxy(Work.class);
   }
 

@@ -73,7 +73,7 @@ final class Rig implements AfterEachCallback {
   /** A client whose time moves only with {@link #clock}. */
   RpcClient clientOnClock(SocketAddress address) {
     RpcClient client = build(RpcClient.builder().address(address).ticker(clock));
-    clock.drive(client.engine().loops);
+    clock.drive(client.engine().context().loops());
     return client;
   }
 
@@ -112,7 +112,8 @@ final class Rig implements AfterEachCallback {
       eventually("the server holds nothing", () -> ServerSeams.heldBytes(server) == 0);
     }
     for (RpcClient client : clients) {
-      eventually("the client holds nothing", () -> client.engine().account.held() == 0);
+      eventually(
+          "the client holds nothing", () -> client.engine().context().account().held() == 0);
     }
   }
 }

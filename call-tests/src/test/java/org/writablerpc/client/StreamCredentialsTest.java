@@ -96,7 +96,7 @@ class StreamCredentialsTest {
           asked.incrementAndGet();
           return token;
         }));
-    rig.clock.drive(client.engine().loops);
+    rig.clock.drive(client.engine().context().loops());
     feed = client.proxy(Feed.class);
     stream = consume(feed.news());
     eventually("the stream begins", news::hasSubscribers);

@@ -149,7 +149,9 @@ class TlsCloseTest {
     relay.requests.freeze();
     int bytes = 16 << 20;
     CompletableFuture<Integer> upload = freight.put(new byte[bytes]);
-    eventually("a write waits", () -> client.engine().account.held() >= bytes + IoBuffers.BYTES);
+    eventually(
+        "a write waits",
+        () -> client.engine().context().account().held() >= bytes + IoBuffers.BYTES);
 
     try (CapturedLog log = new CapturedLog()) {
       client.close();
@@ -161,7 +163,7 @@ class TlsCloseTest {
 
   /** Returns after the loop's earlier timers of up to that length have run. */
   private static void awaitTimer(RpcClient client, long millis) {
-    Loop loop = client.engine().loop;
+    Loop loop = client.engine().context().loop();
     CountDownLatch fired = new CountDownLatch(1);
     loop.execute(() -> {
       var unused = loop.schedule(fired::countDown, TimeUnit.MILLISECONDS.toNanos(millis));

@@ -62,7 +62,7 @@ class TokensTest {
   private RpcClient clientOnClock(Supplier<String> token) {
     RpcClient client =
         rig.build(RpcClient.builder().address(server.address()).token(token).ticker(rig.clock));
-    rig.clock.drive(client.engine().loops);
+    rig.clock.drive(client.engine().context().loops());
     return client;
   }
 

@@ -2,9 +2,9 @@ package org.writablerpc.client;
 
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
-import org.writablerpc.core.spi.Wire;
 import org.writablerpc.core.internal.transport.ConnectionCodec;
 import org.writablerpc.core.internal.transport.FrameType;
+import org.writablerpc.core.spi.Wire;
 
 /** The native wire for a server that, like one on Hadoop's wire, sends neither PING nor PONG. */
 final class WireWithoutPings {

@@ -9,7 +9,7 @@ public final class ServerSeams {
 
   public static RpcServer start(RpcServer.Builder builder, MovableClock clock) throws IOException {
     RpcServer server = builder.ticker(clock).start();
-    clock.drive(server.engine().loops);
+    clock.drive(server.engine().loops());
     return server;
   }
 
@@ -18,6 +18,6 @@ public final class ServerSeams {
   }
 
   public static long heldBytes(RpcServer server) {
-    return server.engine().budget.used();
+    return server.engine().heldBytes();
   }
 }

@@ -1,6 +1,5 @@
 package org.writablerpc.testing;
 
-import java.util.function.LongSupplier;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -8,6 +7,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 import org.writablerpc.core.internal.loop.Loop;
 import org.writablerpc.core.internal.loop.LoopGroup;
 

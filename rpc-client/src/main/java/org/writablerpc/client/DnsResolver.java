@@ -1,18 +1,17 @@
 package org.writablerpc.client;
 
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.net.UnknownHostException;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import org.writablerpc.core.internal.memory.Limits;
+import org.writablerpc.client.internal.connection.NameLookup;
 import org.writablerpc.core.internal.loop.LibraryThreads;
+import org.writablerpc.core.internal.memory.Limits;
 import org.writablerpc.core.internal.transport.Addresses;
 
 /** Looks a name up again and again, on a thread of its own, since the JDK's lookup blocks. */
@@ -23,13 +22,6 @@ final class DnsResolver implements Resolver {
   DnsResolver(String host, int port, Duration refresh) {
     name = InetSocketAddress.createUnresolved(host, port);
     refreshNanos = Limits.positiveNanos(refresh, "refresh");
-  }
-
-  /** Every address that the name has now. */
-  static List<SocketAddress> lookUp(InetSocketAddress name) throws UnknownHostException {
-    return Arrays.stream(InetAddress.getAllByName(name.getHostString()))
-        .<SocketAddress>map(each -> new InetSocketAddress(each, name.getPort()))
-        .toList();
   }
 
   @Override
@@ -47,7 +39,7 @@ final class DnsResolver implements Resolver {
     try {
       do {
         try {
-          listener.accept(lookUp(name));
+          listener.accept(NameLookup.addressesOf(name));
           everFound = true;
         } catch (UnknownHostException e) {
           // The JDK cannot tell a name that is gone from a name service that is away.

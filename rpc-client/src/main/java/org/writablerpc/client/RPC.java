@@ -5,12 +5,15 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
+import org.writablerpc.client.internal.ClientEngine;
+import org.writablerpc.client.internal.proxy.Protocols;
+import org.writablerpc.client.internal.proxy.ProxyHandler;
 import org.writablerpc.core.RpcException;
 import org.writablerpc.core.Status;
-import org.writablerpc.core.internal.memory.Limits;
 import org.writablerpc.core.internal.call.CallFailures;
-import org.writablerpc.core.internal.method.Protocol;
 import org.writablerpc.core.internal.call.SecurityDemands;
+import org.writablerpc.core.internal.memory.Limits;
+import org.writablerpc.core.internal.method.Protocol;
 import org.writablerpc.io.Configuration;
 
 /**
@@ -90,9 +93,9 @@ public final class RPC {
 
   private static <T> T shared(
       Class<T> type, InetSocketAddress address, Function<Protocols, Protocol> inspection) {
-    Client client = SharedClients.acquire(address);
+    ClientEngine client = SharedClients.acquire(address);
     try {
-      Protocol protocol = inspection.apply(client.protocols);
+      Protocol protocol = inspection.apply(client.protocols());
       return client.newProxy(type, protocol, () -> SharedClients.release(client));
     } catch (RuntimeException | Error e) {
       SharedClients.release(client);

@@ -1,6 +1,5 @@
 package org.writablerpc.client;
 
-import io.netty.util.concurrent.Ticker;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
@@ -10,18 +9,26 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.writablerpc.client.internal.ClientEngine;
+import org.writablerpc.client.internal.context.AddressSource;
+import org.writablerpc.client.internal.context.ClientLoops;
+import org.writablerpc.client.internal.context.ClientSettings;
+import org.writablerpc.core.CallListener;
 import org.writablerpc.core.Interceptor;
 import org.writablerpc.core.Tls;
-import org.writablerpc.core.internal.memory.Limits;
-import org.writablerpc.core.internal.memory.MemoryBudget;
+import org.writablerpc.core.internal.call.SecurityDemands;
 import org.writablerpc.core.internal.loop.NettyStartup;
 import org.writablerpc.core.internal.loop.NettyThreadLocals;
-import org.writablerpc.core.spi.Wire;
+import org.writablerpc.core.internal.memory.Limits;
+import org.writablerpc.core.internal.memory.MemoryBudget;
+import org.writablerpc.core.internal.nativewire.NativeWire;
 import org.writablerpc.core.internal.tls.TlsContexts;
 import org.writablerpc.core.internal.transport.Addresses;
-import org.writablerpc.core.internal.call.SecurityDemands;
+import org.writablerpc.core.internal.transport.WireFormat;
+import org.writablerpc.core.spi.Wire;
 import org.writablerpc.io.Configuration;
 
 /**
@@ -36,10 +43,10 @@ import org.writablerpc.io.Configuration;
  * <p>A client connects on first use, and never keeps the JVM alive.
  */
 public final class RpcClient implements AutoCloseable {
-  private final Client client;
+  private final ClientEngine client;
   private final Configuration conf;
 
-  private RpcClient(Client client, Configuration conf) {
+  private RpcClient(ClientEngine client, Configuration conf) {
     this.client = client;
     this.conf = conf;
   }
@@ -55,12 +62,13 @@ public final class RpcClient implements AutoCloseable {
    * @throws IllegalArgumentException if the protocol has a signature that cannot be sent
    */
   public <T> T proxy(Class<T> protocol) {
-    return client.newProxy(protocol, client.protocols.get(protocol, conf), () -> {});
+    return client.newProxy(protocol, client.protocols().get(protocol, conf), () -> {});
   }
 
   /** The client's load now. */
   public ClientStatistics statistics() {
-    return client.statistics();
+    return new ClientStatistics(
+        client.connectionCount(), client.openCalls(), client.context().account().held());
   }
 
   /** Closes the connections. Open calls, and later ones, fail as {@code CANCELLED}. */
@@ -71,10 +79,10 @@ public final class RpcClient implements AutoCloseable {
 
   @Override
   public String toString() {
-    return "RpcClient of " + client.servers;
+    return "RpcClient of " + client.context().servers();
   }
 
-  Client engine() {
+  ClientEngine engine() {
     return client;
   }
 
@@ -85,18 +93,19 @@ public final class RpcClient implements AutoCloseable {
     }
 
     private final List<Interceptor> interceptors = new ArrayList<>();
+    private final List<CallListener> listeners = new ArrayList<>();
     private final Limits limits = new Limits();
     private List<SocketAddress> addresses = List.of();
     private @Nullable Resolver resolver;
     private @Nullable Tls tls;
     private @Nullable Supplier<String> token;
     private boolean allowPlaintext;
-    private Wire wire = Wire.standard();
+    private WireFormat wire = NativeWire.INSTANCE;
     private Configuration conf = new Configuration();
     private long timeoutNanos = Duration.ofSeconds(30).toNanos();
     private long maxReconnectDelayNanos = Duration.ofSeconds(2).toNanos();
     private int maxAttempts = 3;
-    private @Nullable Ticker ticker;
+    private @Nullable LongSupplier clock;
 
     private Builder() {}
 
@@ -106,7 +115,7 @@ public final class RpcClient implements AutoCloseable {
      */
     public Builder address(SocketAddress... addresses) {
       Limits.atLeast(1, addresses.length, "The number of addresses");
-      this.addresses = Servers.checked(Arrays.asList(addresses));
+      this.addresses = AddressSource.checked(Arrays.asList(addresses));
       return this;
     }
 
@@ -116,9 +125,9 @@ public final class RpcClient implements AutoCloseable {
       return this;
     }
 
-    /** Speaks another protocol in place of the native one. */
+    /** Speaks another wire in place of the native one. */
     public Builder wire(Wire wire) {
-      this.wire = Objects.requireNonNull(wire, "wire");
+      this.wire = NativeWire.orExtra(Objects.requireNonNull(wire, "wire"));
       return this;
     }
 
@@ -162,6 +171,12 @@ public final class RpcClient implements AutoCloseable {
     /** Adds an interceptor, inside those already added. */
     public Builder intercept(Interceptor interceptor) {
       interceptors.add(Objects.requireNonNull(interceptor, "interceptor"));
+      return this;
+    }
+
+    /** Adds a listener that is told of each retry, and how each call ends. */
+    public Builder listener(CallListener listener) {
+      listeners.add(Objects.requireNonNull(listener, "listener"));
       return this;
     }
 
@@ -211,8 +226,8 @@ public final class RpcClient implements AutoCloseable {
     }
 
     /** Gives the client loops of its own, on this clock. */
-    Builder ticker(Ticker ticker) {
-      this.ticker = ticker;
+    Builder ticker(LongSupplier clock) {
+      this.clock = clock;
       return this;
     }
 
@@ -239,11 +254,17 @@ public final class RpcClient implements AutoCloseable {
               "For " + Addresses.describe(address) + ", " + ClientSettings.TOKEN_IN_THE_CLEAR);
         }
       }
-      Servers servers = resolver == null ? new Servers(addresses) : new Servers(resolver);
-      ClientLoops loops = ticker == null ? ClientLoops.SHARED : new ClientLoops(ticker);
+      AddressSource servers = resolver == null
+          ? new AddressSource(addresses)
+          : new AddressSource(resolver::watch, describe(resolver));
+      ClientLoops loops = clock == null ? ClientLoops.SHARED : new ClientLoops(clock);
       MemoryBudget.Account account = new MemoryBudget(limits.maxHeldBytes()).newAccount();
       return new RpcClient(
-          new Client(settings, wire.newCaller(conf), servers, account, loops), conf);
+          new ClientEngine(settings, wire.newCaller(conf), servers, account, loops), conf);
+    }
+
+    private static String describe(Resolver resolver) {
+      return resolver.getClass().isSynthetic() ? "its resolver" : resolver.toString();
     }
 
     ClientSettings settings() {
@@ -251,6 +272,7 @@ public final class RpcClient implements AutoCloseable {
         return new ClientSettings(
             new Limits(limits),
             List.copyOf(interceptors),
+            List.copyOf(listeners),
             tls == null ? null : TlsContexts.forClient(tls),
             token,
             allowPlaintext,

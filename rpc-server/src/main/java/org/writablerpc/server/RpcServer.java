@@ -1,6 +1,5 @@
 package org.writablerpc.server;
 
-import io.netty.util.concurrent.Ticker;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.net.InetAddress;
@@ -15,21 +14,32 @@ import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.writablerpc.core.CallListener;
 import org.writablerpc.core.Interceptor;
 import org.writablerpc.core.Tls;
 import org.writablerpc.core.builtin.Health;
-import org.writablerpc.core.internal.memory.Limits;
+import org.writablerpc.core.internal.call.SecurityDemands;
 import org.writablerpc.core.internal.loop.LoopGroup;
 import org.writablerpc.core.internal.loop.NettyStartup;
 import org.writablerpc.core.internal.loop.NettyThreadLocals;
+import org.writablerpc.core.internal.memory.Limits;
 import org.writablerpc.core.internal.method.Protocol;
-import org.writablerpc.core.spi.Wire;
+import org.writablerpc.core.internal.nativewire.NativeWire;
 import org.writablerpc.core.internal.tls.TlsContexts;
 import org.writablerpc.core.internal.transport.Addresses;
-import org.writablerpc.core.internal.call.SecurityDemands;
+import org.writablerpc.core.internal.transport.WireFormat;
+import org.writablerpc.core.spi.Wire;
 import org.writablerpc.io.Configuration;
+import org.writablerpc.server.internal.ServerEngine;
+import org.writablerpc.server.internal.ServerSettings;
+import org.writablerpc.server.internal.auth.Security;
+import org.writablerpc.server.internal.builtin.CatalogService;
+import org.writablerpc.server.internal.builtin.HealthService;
+import org.writablerpc.server.internal.connection.ConnectionLimit;
+import org.writablerpc.server.internal.routing.Services;
 
 /**
  * Serves implementations of plain interfaces. Thread-safe.
@@ -45,9 +55,9 @@ import org.writablerpc.io.Configuration;
  * alive until it is closed.
  */
 public final class RpcServer implements AutoCloseable {
-  private final Server server;
+  private final ServerEngine server;
 
-  private RpcServer(Server server) {
+  private RpcServer(ServerEngine server) {
     this.server = server;
   }
 
@@ -75,17 +85,23 @@ public final class RpcServer implements AutoCloseable {
 
   /** What the server answers to {@link Health#check}. */
   public Health.State health() {
-    return server.settings.health().check();
+    return server.health().check();
   }
 
   /** Sets what the server says of its health, which starts as SERVING and is DRAINING once it closes. */
   public void setHealth(Health.State state) {
-    server.settings.health().set(Objects.requireNonNull(state, "state"));
+    server.health().set(Objects.requireNonNull(state, "state"));
   }
 
   /** The server's load now. It takes time in proportion to the connections. */
   public ServerStatistics statistics() {
-    return server.statistics();
+    return new ServerStatistics(
+        server.connectionCount(),
+        server.openCalls(),
+        server.heldBytes(),
+        server.loops().busyWorkers(),
+        server.loops().queuedJobs(),
+        server.refusals());
   }
 
   /** Waits until the server has been closed. */
@@ -109,7 +125,7 @@ public final class RpcServer implements AutoCloseable {
     return "RpcServer at " + Addresses.describe(localAddress());
   }
 
-  Server engine() {
+  ServerEngine engine() {
     return server;
   }
 
@@ -122,9 +138,10 @@ public final class RpcServer implements AutoCloseable {
     private record Registration(Class<?> protocol, Object implementation) {}
 
     private final List<Registration> registrations = new ArrayList<>();
-    private final Services checked = new Services(Wire.standard());
-    private final List<Wire> wires = new ArrayList<>(List.of(Wire.standard()));
+    private final Services checked = new Services(NativeWire.INSTANCE);
+    private final List<WireFormat> wires = new ArrayList<>(List.of(NativeWire.INSTANCE));
     private final List<Interceptor> interceptors = new ArrayList<>();
+    private final List<CallListener> listeners = new ArrayList<>();
     private final List<Announcer> announcers = new ArrayList<>();
     private final Limits limits = new Limits();
     private List<SocketAddress> addresses =
@@ -142,7 +159,7 @@ public final class RpcServer implements AutoCloseable {
     private long drainDelayNanos;
     private long drainNanos = Duration.ofSeconds(30).toNanos();
     private long idleNanos = Duration.ofMinutes(5).toNanos();
-    private Ticker ticker = Ticker.systemTicker();
+    private @Nullable LongSupplier clock;
 
     private Builder() {}
 
@@ -201,6 +218,12 @@ public final class RpcServer implements AutoCloseable {
       return this;
     }
 
+    /** Adds a listener that is told how each call ends, those of the built-in protocols apart. */
+    public Builder listener(CallListener listener) {
+      listeners.add(Objects.requireNonNull(listener, "listener"));
+      return this;
+    }
+
     /**
      * Runs every handler on this executor, which the server never shuts down. A call that it
      * rejects fails as {@code OVERLOADED}. By default the server chooses a thread for each call.
@@ -210,10 +233,11 @@ public final class RpcServer implements AutoCloseable {
       return this;
     }
 
-    /** Serves another protocol too, on the same port. A connection's first bytes tell which. */
+    /** Serves another wire too, on the same port. A connection's first bytes tell which. */
     public Builder wire(Wire wire) {
-      if (!wires.contains(Objects.requireNonNull(wire, "wire"))) {
-        wires.add(0, wire);
+      WireFormat format = NativeWire.orExtra(Objects.requireNonNull(wire, "wire"));
+      if (!wires.contains(format)) {
+        wires.add(0, format);
       }
       return this;
     }
@@ -342,8 +366,9 @@ public final class RpcServer implements AutoCloseable {
       return this;
     }
 
-    Builder ticker(Ticker ticker) {
-      this.ticker = ticker;
+    /** Runs the server on that clock, in nanoseconds. */
+    Builder ticker(LongSupplier clock) {
+      this.clock = clock;
       return this;
     }
 
@@ -358,18 +383,23 @@ public final class RpcServer implements AutoCloseable {
       for (SocketAddress address : addresses) {
         resolved.add(address instanceof InetSocketAddress inet ? resolveSafely(inet) : address);
       }
-      Server server;
+      ServerEngine server;
       try (var unused = NettyThreadLocals.guard()) {
-        server =
-            Server.start(this::settings, LoopGroup.forServer(maxBlockedHandlers, ticker), resolved);
+        server = ServerEngine.start(
+            this::settings, LoopGroup.forServer(maxBlockedHandlers, clock), resolved);
       }
-      for (Announcer announcer : announcers) {
-        server.announce(announcer);
+      try {
+        for (Announcer announcer : announcers) {
+          server.addAnnouncement(announcer.announce(server.address()));
+        }
+      } catch (IOException | RuntimeException e) {
+        server.close();
+        throw e;
       }
       return new RpcServer(server);
     }
 
-    private Server.Settings settings() throws IOException {
+    private ServerSettings settings() throws IOException {
       List<Services> services = wires.stream().map(Services::new).toList();
       for (Registration each : registrations) {
         Protocol protocol = inspect(each.protocol);
@@ -378,7 +408,7 @@ public final class RpcServer implements AutoCloseable {
       Security security = new Security(
           tls == null ? null : TlsContexts.forServer(tls),
           tls != null && tls.requiresClientCertificate(),
-          wires.stream().anyMatch(Wire::authenticates),
+          wires.stream().anyMatch(WireFormat::authenticates),
           authenticator,
           authorizer);
       SecurityDemands.check(conf, security.provided());
@@ -386,13 +416,14 @@ public final class RpcServer implements AutoCloseable {
       List<Class<?>> protocols =
           registrations.stream().<Class<?>>map(Registration::protocol).toList();
       services
-          .get(wires.indexOf(Wire.standard()))
+          .get(wires.indexOf(NativeWire.INSTANCE))
           .addBuiltIn(health, new CatalogService(protocols, conf, security));
-      return new Server.Settings(
+      return new ServerSettings(
           services,
           health,
           new Limits(limits),
           security,
+          listeners,
           executor,
           exposeExceptionMessages,
           maxConnections == 0 ? ConnectionLimit.OF_PROCESS : new ConnectionLimit(maxConnections),

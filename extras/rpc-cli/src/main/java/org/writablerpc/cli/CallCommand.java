@@ -5,7 +5,7 @@ import java.util.Iterator;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.writablerpc.cli.json.JsonWriter;
+import org.writablerpc.cli.internal.json.JsonWriter;
 import picocli.CommandLine.Command;
 
 @Command(

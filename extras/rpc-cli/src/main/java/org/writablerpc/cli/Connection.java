@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.cli.text.Mistake;
+import org.writablerpc.cli.internal.text.Mistake;
 import org.writablerpc.client.RPC;
 import org.writablerpc.client.RpcClient;
 import org.writablerpc.core.Tls;

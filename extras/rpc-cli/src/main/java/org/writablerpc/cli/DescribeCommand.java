@@ -1,7 +1,7 @@
 package org.writablerpc.cli;
 
 import java.io.IOException;
-import org.writablerpc.cli.text.Signatures;
+import org.writablerpc.cli.internal.text.Signatures;
 import org.writablerpc.core.builtin.MethodDescription;
 import org.writablerpc.core.builtin.ProtocolDescription;
 import org.writablerpc.core.builtin.TypeDescription;

@@ -9,11 +9,11 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.cli.classes.Mirror;
-import org.writablerpc.cli.json.Arguments;
-import org.writablerpc.cli.text.Mistake;
-import org.writablerpc.cli.text.Names;
-import org.writablerpc.cli.text.Signatures;
+import org.writablerpc.cli.internal.classes.Mirror;
+import org.writablerpc.cli.internal.json.Arguments;
+import org.writablerpc.cli.internal.text.Mistake;
+import org.writablerpc.cli.internal.text.Names;
+import org.writablerpc.cli.internal.text.Signatures;
 import org.writablerpc.core.builtin.MethodDescription;
 import org.writablerpc.core.builtin.ProtocolDescription;
 

@@ -14,9 +14,9 @@ import org.apache.hadoop.io.Writable;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.io.internal.bytes.BigEndian;
 import org.writablerpc.io.internal.bytes.ByteSource;
-import org.writablerpc.io.internal.classes.Extension;
 import org.writablerpc.io.internal.bytes.Latin1;
 import org.writablerpc.io.internal.classes.CodecContext;
+import org.writablerpc.io.internal.classes.Extension;
 
 /**
  * Puts a class name to one protocol's allow-list before Hadoop is handed its bytes. Thread-safe.

@@ -1,15 +1,16 @@
 package org.writablerpc.hadoop;
 
-import io.netty.buffer.ByteBuf;
 import java.io.IOException;
 import java.net.ProtocolException;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Objects;
 import javax.security.sasl.SaslException;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.Status;
-import org.writablerpc.core.internal.transport.ConnectionCodec;
+import org.writablerpc.core.internal.call.DeduplicationKey;
 import org.writablerpc.core.internal.call.Failure;
+import org.writablerpc.core.internal.transport.ConnectionCodec;
 import org.writablerpc.core.internal.transport.FrameType;
 import org.writablerpc.core.internal.transport.Handshake;
 import org.writablerpc.core.internal.transport.Hello;
@@ -59,7 +60,7 @@ final class ClientConnectionCodec extends HadoopFraming implements ConnectionCod
   }
 
   @Override
-  public boolean readOpening(ByteBuf in) {
+  public boolean readOpening(ByteBuffer in) {
     return true;
   }
 
@@ -191,8 +192,13 @@ final class ClientConnectionCodec extends HadoopFraming implements ConnectionCod
   }
 
   @Override
-  public void setTimeLeft(OutgoingFrame call, long nanos) {
-    // The wire has no deadlines.
+  public void prepare(OutgoingFrame call, long nanosLeft, @Nullable DeduplicationKey key) {
+    // The wire has no deadlines and no keys.
+  }
+
+  @Override
+  public @Nullable OutgoingFrame cancel(int frameId, boolean timedOut) {
+    return null;
   }
 
   @Override

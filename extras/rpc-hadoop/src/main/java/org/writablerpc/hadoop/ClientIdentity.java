@@ -6,12 +6,12 @@ import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.internal.method.Protocol;
 import org.writablerpc.core.internal.method.RemoteMethod;
 import org.writablerpc.core.internal.transport.ClientMethodCodec;
-import org.writablerpc.core.spi.Wire;
 import org.writablerpc.core.internal.transport.ConnectionCodec;
 import org.writablerpc.core.internal.transport.Handshake;
+import org.writablerpc.core.internal.transport.WireFormat;
 
 /** What one client says of itself to every server. */
-final class ClientIdentity implements Wire.Caller {
+final class ClientIdentity implements WireFormat.Caller {
   private static final int ID_BYTES = 16;
 
   final String user;

@@ -13,8 +13,8 @@ import org.apache.hadoop.io.CompressedWritable;
 import org.writablerpc.io.internal.bytes.BigEndian;
 import org.writablerpc.io.internal.bytes.ByteSink;
 import org.writablerpc.io.internal.bytes.ByteSource;
-import org.writablerpc.io.internal.classes.Compression;
 import org.writablerpc.io.internal.classes.CodecContext;
+import org.writablerpc.io.internal.classes.Compression;
 import org.writablerpc.io.internal.classes.UserCode;
 
 /**

@@ -14,9 +14,9 @@ import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.io.WritableFactories;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.io.internal.bytes.ByteSource;
+import org.writablerpc.io.internal.classes.CodecContext;
 import org.writablerpc.io.internal.classes.CodecExtension;
 import org.writablerpc.io.internal.classes.Instantiator;
-import org.writablerpc.io.internal.classes.CodecContext;
 
 /**
  * Builds and reads Hadoop's Writables for one protocol. Thread-safe.

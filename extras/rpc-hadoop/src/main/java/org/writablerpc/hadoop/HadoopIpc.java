@@ -2,13 +2,7 @@ package org.writablerpc.hadoop;
 
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.core.internal.method.Protocol;
-import org.writablerpc.core.internal.method.RemoteMethod;
-import org.writablerpc.core.internal.transport.ServerMethodCodec;
-import org.writablerpc.core.spi.Wire;
-import org.writablerpc.core.internal.transport.ConnectionCodec;
-import org.writablerpc.core.internal.transport.Handshake;
-import org.writablerpc.io.Configuration;
+import org.writablerpc.core.internal.transport.ExtraWire;
 
 /**
  * Hadoop's IPC version 9 with Writable invocations. Immutable, and it needs no Hadoop jar.
@@ -18,8 +12,8 @@ import org.writablerpc.io.Configuration;
  * RpcClient.builder().wire(new HadoopIpc())  // calls a Hadoop server
  * }</pre>
  */
-@SuppressWarnings("exports") // See Wire.
-public final class HadoopIpc implements Wire {
+@SuppressWarnings("exports") // The superclass adds no member that users could call.
+public final class HadoopIpc extends ExtraWire {
   /** The header that stands for the text of Hadoop's {@code CallerContext}, in both directions. */
   public static final String CALLER_CONTEXT = "hadoop.caller.context";
 
@@ -35,6 +29,7 @@ public final class HadoopIpc implements Wire {
   }
 
   private HadoopIpc(String user, @Nullable JobTokens tokens) {
+    super(new HadoopWire(user, tokens));
     this.user = user;
     this.tokens = tokens;
   }
@@ -47,32 +42,5 @@ public final class HadoopIpc implements Wire {
   /** The same wire for a server that demands a job token, and so lets no stranger in on any wire. */
   public HadoopIpc withTokens(JobTokens tokens) {
     return new HadoopIpc(user, Objects.requireNonNull(tokens, "tokens"));
-  }
-
-  @Override
-  public boolean recognizes(int firstBytes) {
-    return firstBytes == HadoopFraming.MAGIC;
-  }
-
-  @Override
-  public boolean authenticates() {
-    return tokens != null;
-  }
-
-  @Override
-  public ConnectionCodec.Server accept(Handshake handshake) {
-    return new ServerConnectionCodec(handshake, tokens);
-  }
-
-  @Override
-  public @Nullable ServerMethodCodec serve(Protocol protocol, RemoteMethod method) {
-    return method.isStreaming() ? null : new InvocationReader(protocol, method);
-  }
-
-  @Override
-  public Caller newCaller(Configuration conf) {
-    boolean mayFallBack =
-        !(conf instanceof HadoopConfiguration given) || given.security().mayFallBack();
-    return new ClientIdentity(user, mayFallBack);
   }
 }

@@ -14,10 +14,10 @@ import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.security.token.SecretManager.InvalidToken;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.io.Configuration;
-import org.writablerpc.io.internal.classes.AllowList;
-import org.writablerpc.io.internal.classes.ClassNames;
 import org.writablerpc.io.internal.bytes.LimitExceededException;
 import org.writablerpc.io.internal.bytes.MemoryMeter;
+import org.writablerpc.io.internal.classes.AllowList;
+import org.writablerpc.io.internal.classes.ClassNames;
 import org.writablerpc.io.internal.classes.CodecContext;
 
 /**

@@ -5,12 +5,14 @@ import java.lang.reflect.Method;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.Status;
-import org.writablerpc.core.internal.method.Protocol;
-import org.writablerpc.core.internal.method.RemoteMethod;
-import org.writablerpc.core.internal.transport.ServerMethodCodec;
 import org.writablerpc.core.internal.call.Failure;
 import org.writablerpc.core.internal.call.FrameLimit;
+import org.writablerpc.core.internal.method.Protocol;
+import org.writablerpc.core.internal.method.RemoteMethod;
+import org.writablerpc.core.internal.method.StreamDescriptor;
+import org.writablerpc.core.internal.transport.ItemCodec;
 import org.writablerpc.core.internal.transport.Payload;
+import org.writablerpc.core.internal.transport.ServerMethodCodec;
 import org.writablerpc.io.internal.bytes.BigEndian;
 import org.writablerpc.io.internal.bytes.ByteSink;
 import org.writablerpc.io.internal.bytes.ByteSource;
@@ -83,5 +85,10 @@ final class InvocationReader implements ServerMethodCodec {
         + (thrown instanceof IOException ? error.className + ": " : "") + error.text;
     Failure failure = new Failure(Status.APPLICATION_ERROR, true, reason, null);
     return ResponseHeader.failure(ResponseHeader.ERROR, failure, error, limit.bytes());
+  }
+
+  @Override
+  public ItemCodec items(StreamDescriptor stream) {
+    throw new IllegalStateException("Hadoop's wire has no streams");
   }
 }

@@ -8,15 +8,17 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.RpcException;
 import org.writablerpc.core.Status;
-import org.writablerpc.core.internal.method.RemoteMethod;
-import org.writablerpc.core.internal.nativewire.ExceptionFrames;
-import org.writablerpc.core.internal.transport.ClientMethodCodec;
+import org.writablerpc.core.internal.call.CallFailures;
 import org.writablerpc.core.internal.call.Failure;
+import org.writablerpc.core.internal.method.RemoteMethod;
+import org.writablerpc.core.internal.method.StreamDescriptor;
+import org.writablerpc.core.internal.transport.ClientMethodCodec;
+import org.writablerpc.core.internal.transport.ItemCodec;
 import org.writablerpc.core.internal.transport.Payload;
+import org.writablerpc.io.internal.body.ExceptionCodec;
 import org.writablerpc.io.internal.bytes.BigEndian;
 import org.writablerpc.io.internal.bytes.ByteSink;
 import org.writablerpc.io.internal.bytes.ByteSource;
-import org.writablerpc.io.internal.body.ExceptionCodec;
 import org.writablerpc.io.internal.bytes.MemoryMeter;
 import org.writablerpc.io.internal.classic.ClassicBody;
 
@@ -80,11 +82,16 @@ final class InvocationWriter implements ClientMethodCodec {
         failure.status() == Status.APPLICATION_ERROR && failure.cause() instanceof RemoteError error
             ? Exceptions.rebuild(error, remote.exceptions())
             : null;
-    return rebuilt != null ? ExceptionFrames.withNotes(rebuilt, failure, describe) : described;
+    return rebuilt != null ? CallFailures.withNotes(rebuilt, failure, describe) : described;
   }
 
   @Override
   public IOException wrap(RpcException failure) {
     return Exceptions.wrap(failure);
+  }
+
+  @Override
+  public ItemCodec items(StreamDescriptor stream) {
+    throw new IllegalStateException("Hadoop's wire has no streams");
   }
 }

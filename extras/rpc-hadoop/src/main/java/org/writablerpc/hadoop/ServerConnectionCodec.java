@@ -1,6 +1,5 @@
 package org.writablerpc.hadoop;
 
-import io.netty.buffer.ByteBuf;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
@@ -9,15 +8,15 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.Status;
+import org.writablerpc.core.internal.call.Failure;
+import org.writablerpc.core.internal.call.Target;
 import org.writablerpc.core.internal.transport.CallFields;
 import org.writablerpc.core.internal.transport.ConnectionCodec;
-import org.writablerpc.core.internal.call.Failure;
 import org.writablerpc.core.internal.transport.FrameType;
 import org.writablerpc.core.internal.transport.Handshake;
 import org.writablerpc.core.internal.transport.Hello;
 import org.writablerpc.core.internal.transport.OutgoingFrame;
 import org.writablerpc.core.internal.transport.Payload;
-import org.writablerpc.core.internal.call.Target;
 import org.writablerpc.io.internal.bytes.ByteSink;
 import org.writablerpc.io.internal.classes.ClassNames;
 
@@ -51,9 +50,9 @@ final class ServerConnectionCodec extends HadoopFraming implements ConnectionCod
   }
 
   @Override
-  public boolean readOpening(ByteBuf in) {
-    while (opening.hasRemaining() && in.isReadable()) {
-      opening.put(in.readByte());
+  public boolean readOpening(ByteBuffer in) {
+    while (opening.hasRemaining() && in.hasRemaining()) {
+      opening.put(in.get());
     }
     if (opening.hasRemaining()) {
       return false;

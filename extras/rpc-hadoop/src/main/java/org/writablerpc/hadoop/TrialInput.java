@@ -4,8 +4,8 @@ import java.io.IOException;
 import java.util.function.IntUnaryOperator;
 import org.writablerpc.io.internal.bytes.BigEndian;
 import org.writablerpc.io.internal.bytes.ByteSource;
-import org.writablerpc.io.internal.classes.CodecContext;
 import org.writablerpc.io.internal.bytes.VarInts;
+import org.writablerpc.io.internal.classes.CodecContext;
 
 /**
  * A stream that hands out a harmless stand-in for each large int or VInt, to show what its reader

@@ -15,9 +15,10 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.writablerpc.core.CallListener;
 import org.writablerpc.core.Interceptor;
 import org.writablerpc.core.Invocation;
-import org.writablerpc.core.RpcContext;
+import org.writablerpc.core.Status;
 
 /**
  * Observes each call as {@code wrpc.server.calls} or {@code wrpc.client.calls}, with the tags {@code
@@ -47,8 +48,9 @@ public final class ObservationInterceptor implements Interceptor {
     ReceiverContext<Invocation> context = new ReceiverContext<>(Invocation::header, Kind.SERVER);
     context.setCarrier(call);
     Observation observation = start("wrpc.server.calls", context, call);
-    ObservedCall observed = ObservedCall.served(observation, call, RpcContext.current());
-    return follow(observed, observed.within(call::proceed), call);
+    try (Observation.Scope scope = observation.openScope()) {
+      return completeWithin(observation, call.proceed(), call);
+    }
   }
 
   private CompletionStage<?> send(Invocation call) {
@@ -59,7 +61,7 @@ public final class ObservationInterceptor implements Interceptor {
     Observation caller =
         Objects.requireNonNullElse(registry.getCurrentObservation(), Observation.NOOP);
     Observation observation = start("wrpc.client.calls", context, call);
-    ObservedCall observed = ObservedCall.sent(observation, caller);
+
     CompletableFuture<@Nullable Object> outcome;
     try (Observation.Scope scope = observation.openScope()) {
       Invocation traced = call;
@@ -70,44 +72,59 @@ public final class ObservationInterceptor implements Interceptor {
     } catch (RuntimeException headersTooLarge) {
       outcome = CompletableFuture.failedFuture(headersTooLarge);
     }
-    return follow(observed, outcome, call);
+    return completeWithin(caller, outcome, call);
   }
 
   private Observation start(String name, Observation.Context context, Invocation call) {
     // Every tag comes from this side's own interfaces and enums, and none from the peer.
-    return Observation.createNotStarted(name, () -> context, registry)
+    Observation observation = Observation.createNotStarted(name, () -> context, registry)
         .contextualName(call.protocolName() + "/" + call.method().getName())
         .lowCardinalityKeyValue("protocol", call.protocolName())
         .lowCardinalityKeyValue("method", call.method().getName())
         .start();
+    call.addListener(end -> stop(observation, end));
+    return observation;
   }
 
-  /** Completes the result in the user's scope, since that runs what the user has chained to it. */
+  private static void stop(Observation observation, CallListener.Event end) {
+    Status status = end.status();
+    Throwable failure = end.exception();
+    observation.lowCardinalityKeyValue("status", status == null ? "OK" : status.name());
+    if (failure != null && status != Status.CANCELLED) {
+      observation.error(failure);
+    }
+    observation.stop();
+  }
+
+  /**
+   * Completes the result in the user's scope, since that runs what the user has chained to it.
+   *
+   * @param ambient the call's observation for a handler, and its own for a caller
+   */
   @SuppressWarnings("FutureReturnValueIgnored") // The callback's failure goes to the result.
-  private static CompletionStage<?> follow(
-      ObservedCall observed, CompletableFuture<@Nullable Object> outcome, Invocation call) {
+  private static CompletionStage<?> completeWithin(
+      Observation ambient, CompletableFuture<@Nullable Object> outcome, Invocation call) {
     CompletableFuture<@Nullable Object> result = new CompletableFuture<>();
     outcome
         .handle((value, failure) -> {
-          Object watched = watch(observed, value, failure, call.method().getReturnType());
-          return observed.within(() ->
-              failure == null ? result.complete(watched) : result.completeExceptionally(failure));
+          Object scoped = scoped(value, call.method().getReturnType(), ambient);
+          try (Observation.Scope scope = ambient.openScope()) {
+            return failure == null
+                ? result.complete(scoped)
+                : result.completeExceptionally(failure);
+          }
         })
         .exceptionally(result::completeExceptionally);
     return result;
   }
 
-  private static @Nullable Object watch(
-      ObservedCall observed,
-      @Nullable Object value,
-      @Nullable Throwable failure,
-      Class<?> declared) {
+  private static @Nullable Object scoped(
+      @Nullable Object value, Class<?> declared, Observation ambient) {
     if (value instanceof Stream<?> stream && declared == Stream.class) {
-      return ObservedStream.of(stream, observed);
+      return ScopedStream.of(stream, ambient);
     } else if (value instanceof Flow.Publisher<?> publisher && declared == Flow.Publisher.class) {
-      return new ObservedPublisher<>(publisher, observed);
+      return new ScopedPublisher<>(publisher, ambient);
     }
-    observed.end(failure);
     return value;
   }
 }

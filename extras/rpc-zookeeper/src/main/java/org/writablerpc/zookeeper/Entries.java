@@ -2,8 +2,9 @@ package org.writablerpc.zookeeper;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.netty.util.NetUtil;
 import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -17,11 +18,17 @@ final class Entries {
   private Entries() {}
 
   static boolean isHost(String host) {
-    return host.matches(NAME) || (NetUtil.isValidIpV6Address(host) && !host.startsWith("["));
+    try {
+      // A URI checks what stands in brackets as an IPv6 address.
+      return host.matches(NAME) || ("[" + host + "]").equals(new URI("//[" + host + "]").getHost());
+    } catch (URISyntaxException e) {
+      return false;
+    }
   }
 
   static byte[] write(InetSocketAddress address) {
-    return NetUtil.toSocketAddressString(address.getHostString(), address.getPort())
+    String host = address.getHostString();
+    return ((host.contains(":") ? "[" + host + "]" : host) + ":" + address.getPort())
         .getBytes(UTF_8);
   }
 

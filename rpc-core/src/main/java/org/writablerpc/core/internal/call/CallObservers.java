@@ -6,7 +6,9 @@ import java.lang.reflect.Method;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -29,6 +31,7 @@ public final class CallObservers {
       implements CallListener.Event {}
 
   private final boolean serverSide;
+  private final Queue<CallListener.Event> retries = new ConcurrentLinkedQueue<>();
   private final long began = System.nanoTime();
 
   @GuardedBy("this")
@@ -69,15 +72,23 @@ public final class CallObservers {
     return end != null;
   }
 
-  /** Reports an attempt that is followed by another. */
-  public void retry(Status status) {
-    CallListener.Event event;
-    List<CallListener> told;
-    synchronized (this) {
-      event = newEvent(status, null);
-      told = List.copyOf(listeners);
+  /** Notes an attempt that is followed by another. It runs no user code, and never waits for any. */
+  public synchronized void noteRetry(Status status) {
+    retries.add(newEvent(status, null));
+  }
+
+  /** Reports the retries that have been noted. The lock keeps them in order, and before the end. */
+  public void tellRetries() {
+    synchronized (retries) {
+      for (CallListener.Event next = retries.poll(); next != null; next = retries.poll()) {
+        CallListener.Event event = next;
+        tell(snapshot(), each -> each.onRetry(event));
+      }
     }
-    tell(told, each -> each.onRetry(event));
+  }
+
+  private synchronized List<CallListener> snapshot() {
+    return List.copyOf(listeners);
   }
 
   /** Reports the end, unless one has been reported. The status is null for a success. */
@@ -92,6 +103,7 @@ public final class CallObservers {
       end = event;
       told = List.copyOf(listeners);
     }
+    tellRetries();
     tell(told, each -> each.onEnd(event));
   }
 

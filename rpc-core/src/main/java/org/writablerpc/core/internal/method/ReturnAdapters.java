@@ -19,10 +19,7 @@ final class ReturnAdapters {
   private record BuiltIn(Form form, Type valueType) implements ReturnAdapter<@Nullable Object> {
     @Override
     public @Nullable Object wrap(Call call) throws Throwable {
-      Object result = call.start();
-      return form == Form.STREAM && result instanceof Stream<?> items
-          ? CallEndingStream.of(items)
-          : result;
+      return call.start();
     }
 
     @Override

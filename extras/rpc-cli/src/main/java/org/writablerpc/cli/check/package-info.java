@@ -1,5 +1,0 @@
-/** Whether two builds can run side by side. */
-@NullMarked
-package org.writablerpc.cli.check;
-
-import org.jspecify.annotations.NullMarked;

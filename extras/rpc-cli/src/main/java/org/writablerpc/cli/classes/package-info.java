@@ -1,5 +1,0 @@
-/** Classes made from a description, so that the ordinary proxy and codecs can make the call. */
-@NullMarked
-package org.writablerpc.cli.classes;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,243 @@
+package org.writablerpc.cli.internal.json;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.net.URI;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.MonthDay;
+import java.time.OffsetDateTime;
+import java.time.OffsetTime;
+import java.time.Period;
+import java.time.Year;
+import java.time.YearMonth;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.Base64;
+import java.util.Date;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.writablerpc.cli.internal.text.Names;
+import org.writablerpc.io.BooleanWritable;
+import org.writablerpc.io.ByteWritable;
+import org.writablerpc.io.BytesWritable;
+import org.writablerpc.io.DoubleWritable;
+import org.writablerpc.io.FloatWritable;
+import org.writablerpc.io.IntWritable;
+import org.writablerpc.io.LongWritable;
+import org.writablerpc.io.MD5Hash;
+import org.writablerpc.io.ShortWritable;
+import org.writablerpc.io.Text;
+import org.writablerpc.io.UTF8;
+import org.writablerpc.io.VIntWritable;
+import org.writablerpc.io.VLongWritable;
+
+/**
+ * A type whose values are one JSON string, number or boolean, and can thus be keys too.
+ *
+ * @param parse throws if the text is no value of the type; it never rounds a whole number
+ */
+record Scalar(Form form, Function<String, ?> parse, Function<Object, String> print) {
+  enum Form {
+    STRING,
+    BOOLEAN,
+    NUMBER,
+    /** A number, or a string for those that JSON lacks. */
+    FLOATING
+  }
+
+  static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
+
+  private static final Map<Class<?>, Scalar> ALL = new LinkedHashMap<>();
+
+  static {
+    add(
+        Form.BOOLEAN,
+        Scalar::bool,
+        boolean.class,
+        Boolean.class,
+        BooleanWritable.class,
+        BooleanWritable::new);
+    add(
+        Form.NUMBER,
+        text -> new BigDecimal(text).byteValueExact(),
+        byte.class,
+        Byte.class,
+        ByteWritable.class,
+        ByteWritable::new);
+    add(
+        Form.NUMBER,
+        text -> new BigDecimal(text).shortValueExact(),
+        short.class,
+        Short.class,
+        ShortWritable.class,
+        ShortWritable::new);
+    add(
+        Form.NUMBER,
+        text -> new BigDecimal(text).intValueExact(),
+        int.class,
+        Integer.class,
+        IntWritable.class,
+        IntWritable::new);
+    add(
+        Form.NUMBER,
+        text -> new BigDecimal(text).longValueExact(),
+        long.class,
+        Long.class,
+        LongWritable.class,
+        LongWritable::new);
+    add(
+        Form.FLOATING,
+        text -> inRange(text, Float.valueOf(text)),
+        float.class,
+        Float.class,
+        FloatWritable.class,
+        FloatWritable::new);
+    add(
+        Form.FLOATING,
+        text -> inRange(text, Double.valueOf(text)),
+        double.class,
+        Double.class,
+        DoubleWritable.class,
+        DoubleWritable::new);
+    add(
+        Form.NUMBER,
+        VIntWritable.class,
+        text -> new VIntWritable(new BigDecimal(text).intValueExact()));
+    add(
+        Form.NUMBER,
+        VLongWritable.class,
+        text -> new VLongWritable(new BigDecimal(text).longValueExact()));
+    add(Form.NUMBER, BigInteger.class, BigInteger::new);
+    add(Form.NUMBER, BigDecimal.class, BigDecimal::new);
+
+    add(Form.STRING, String.class, text -> text);
+    add(Form.STRING, char.class, Scalar::character);
+    add(Form.STRING, Character.class, Scalar::character);
+    add(Form.STRING, Text.class, Text::new);
+    add(Form.STRING, MD5Hash.class, MD5Hash::new);
+    add(Form.STRING, UUID.class, UUID::fromString);
+    add(Form.STRING, URI.class, URI::create);
+    add(Form.STRING, Instant.class, Instant::parse);
+    add(Form.STRING, Duration.class, Duration::parse);
+    add(Form.STRING, Period.class, Period::parse);
+    add(Form.STRING, LocalDate.class, LocalDate::parse);
+    add(Form.STRING, LocalTime.class, LocalTime::parse);
+    add(Form.STRING, LocalDateTime.class, LocalDateTime::parse);
+    add(Form.STRING, OffsetTime.class, OffsetTime::parse);
+    add(Form.STRING, OffsetDateTime.class, OffsetDateTime::parse);
+    add(Form.STRING, ZonedDateTime.class, ZonedDateTime::parse);
+    add(Form.STRING, ZoneOffset.class, ZoneOffset::of);
+    add(Form.STRING, ZoneId.class, ZoneId::of);
+    add(Form.STRING, Year.class, text -> Year.of(Integer.parseInt(text)));
+    add(Form.STRING, YearMonth.class, YearMonth::parse);
+    add(Form.STRING, MonthDay.class, MonthDay::parse);
+    addLegacy();
+
+    addBytes(byte[].class, bytes -> bytes, bytes -> bytes);
+    addBytes(BytesWritable.class, BytesWritable::new, BytesWritable::copyBytes);
+    addBytes(ByteBuffer.class, ByteBuffer::wrap, buffer -> {
+      byte[] bytes = new byte[buffer.remaining()];
+      buffer.duplicate().get(bytes);
+      return bytes;
+    });
+  }
+
+  static Set<Class<?>> types() {
+    return ALL.keySet();
+  }
+
+  /** Null for a type that has parts. */
+  static @Nullable Scalar of(Class<?> type) {
+    Scalar exact = ALL.get(type);
+    if (exact != null) {
+      return exact;
+    } else if (type.isEnum()) {
+      return new Scalar(
+          Form.STRING, text -> constant(type, text), value -> ((Enum<?>) value).name());
+    }
+    // The JDK has private subclasses of buffers and zones, and a constant may have a class of its
+    // own.
+    Class<?> parent = type.getSuperclass();
+    return parent != null && (type.getClassLoader() == null || parent.isEnum()) ? of(parent) : null;
+  }
+
+  private static Object constant(Class<?> type, String name) {
+    Map<String, Object> constants = new LinkedHashMap<>();
+    for (Object constant : type.getEnumConstants()) {
+      constants.put(((Enum<?>) constant).name(), constant);
+    }
+    Object found = constants.get(name);
+    if (found == null) {
+      throw Names.unknown(Names.simple(type.getName()), name, constants.keySet());
+    }
+    return found;
+  }
+
+  private static Boolean bool(String text) {
+    if (!text.equals("true") && !text.equals("false")) {
+      throw new IllegalArgumentException();
+    }
+    return Boolean.valueOf(text);
+  }
+
+  private static Character character(String text) {
+    if (text.length() != 1) {
+      throw new IllegalArgumentException("it takes one character");
+    }
+    return text.charAt(0);
+  }
+
+  private static <N extends Number> N inRange(String text, N number) {
+    if (Double.isInfinite(number.doubleValue()) && !NOT_FINITE.contains(text)) {
+      throw new ArithmeticException("Overflow");
+    }
+    return number;
+  }
+
+  @SuppressWarnings({"deprecation", "JavaUtilDate"}) // A protocol may still use them.
+  private static void addLegacy() {
+    add(Form.STRING, UTF8.class, UTF8::new);
+    ALL.put(
+        Date.class,
+        new Scalar(
+            Form.STRING,
+            text -> Date.from(Instant.parse(text)),
+            date -> ((Date) date).toInstant().toString()));
+  }
+
+  private static <T> void add(Form form, Class<T> type, Function<String, T> parse) {
+    ALL.put(type, new Scalar(form, parse, Object::toString));
+  }
+
+  private static <T, W> void add(
+      Form form,
+      Function<String, T> parse,
+      Class<T> primitive,
+      Class<T> box,
+      Class<W> writable,
+      Function<T, W> wrap) {
+    add(form, primitive, parse);
+    add(form, box, parse);
+    add(form, writable, parse.andThen(wrap));
+  }
+
+  private static <T> void addBytes(
+      Class<T> type, Function<byte[], T> wrap, Function<T, byte[]> unwrap) {
+    ALL.put(
+        type,
+        new Scalar(
+            Form.STRING,
+            text -> wrap.apply(Base64.getDecoder().decode(text)),
+            value -> Base64.getEncoder().encodeToString(unwrap.apply(type.cast(value)))));
+  }
+}

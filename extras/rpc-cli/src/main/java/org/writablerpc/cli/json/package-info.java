@@ -1,5 +1,0 @@
-/** Values from JSON and to JSON, led by their declared types. */
-@NullMarked
-package org.writablerpc.cli.json;
-
-import org.jspecify.annotations.NullMarked;

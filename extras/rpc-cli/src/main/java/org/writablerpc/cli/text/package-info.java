@@ -1,5 +1,0 @@
-/** Names and messages as a person types and reads them. */
-@NullMarked
-package org.writablerpc.cli.text;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,134 @@
+package org.writablerpc.client.internal.call;
+
+import java.io.IOException;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.writablerpc.client.internal.balance.Endpoint;
+import org.writablerpc.client.internal.context.ClientContext;
+import org.writablerpc.core.ReturnAdapter.Form;
+import org.writablerpc.core.RpcException;
+import org.writablerpc.core.Status;
+import org.writablerpc.core.internal.call.CallFailures;
+import org.writablerpc.core.internal.call.Failure;
+import org.writablerpc.core.internal.call.FrameLimit;
+import org.writablerpc.core.internal.call.Printable;
+import org.writablerpc.core.internal.loop.AdaptiveSpin;
+import org.writablerpc.core.internal.loop.BlockingHistory;
+import org.writablerpc.core.internal.method.RemoteMethod;
+import org.writablerpc.core.internal.transport.ClientMethodCodec;
+import org.writablerpc.core.internal.transport.Hello;
+import org.writablerpc.core.internal.transport.SizeHint;
+import org.writablerpc.io.internal.bytes.ByteSink;
+
+/** One method of one proxy: how its calls are encoded, and how their failures are worded. Thread-safe. */
+public final class ClientMethod {
+  /** The heap that the objects of one call take. */
+  private static final int CALL_BYTES = 256;
+
+  final ClientContext client;
+  final RemoteMethod remote;
+  final ClientMethodCodec codec;
+
+  /** How the code has behaved that runs when one of this method's futures completes. */
+  final BlockingHistory history = new BlockingHistory();
+
+  final AdaptiveSpin spin = new AdaptiveSpin();
+
+  private final BooleanSupplier stopped;
+  private final SizeHint requestSize = new SizeHint();
+
+  public ClientMethod(
+      ClientContext client, RemoteMethod remote, ClientMethodCodec codec, BooleanSupplier stopped) {
+    this.client = client;
+    this.remote = remote;
+    this.codec = codec;
+    this.stopped = stopped;
+  }
+
+  /** Throws if a call would be over before it began. */
+  void checkStart(CallDeadline deadline) throws Exception {
+    Failure failure = deadline.overBeforeStart();
+    if (stopped.getAsBoolean()) {
+      failure = Failure.neverRan(Status.CANCELLED, "its proxy has been stopped");
+    } else if (Thread.currentThread().isInterrupted() && remote.form().isBlocking()) {
+      failure = Failure.neverRan(Status.CANCELLED, CallDeadline.INTERRUPTED);
+    }
+    if (failure != null) {
+      throw exception(failure);
+    }
+  }
+
+  /** Runs user code. */
+  @Nullable
+  String token() throws Exception {
+    Supplier<String> supplier = client.settings().token();
+    String token;
+    try {
+      token = supplier == null ? null : supplier.get();
+    } catch (RuntimeException e) {
+      String reason = "the token's supplier threw " + e.getClass().getName();
+      throw exception(new Failure(Status.UNAUTHENTICATED, false, reason, e));
+    }
+    if (token != null && !Hello.fits(token)) {
+      String reason = "the token is over the limit of " + Hello.MAX_TOKEN_BYTES + " bytes";
+      throw exception(Failure.neverRan(Status.UNAUTHENTICATED, reason));
+    }
+    return token;
+  }
+
+  /** Returns the request, which is charged to the client until it is {@linkplain #release released}. Runs user code. */
+  ByteSink encode(@Nullable Object[] arguments, Map<String, String> headers) throws Exception {
+    int limit = client.settings().limits().maxFrameBytes();
+    ByteSink request;
+    try {
+      request = codec.writeCall(arguments, headers, requestSize.capacity(), limit);
+    } catch (IOException e) {
+      throw exception(Failure.ofOutput(
+          "the client cannot send the arguments",
+          "the request",
+          e,
+          FrameLimit.ofClient(limit),
+          false));
+    }
+    requestSize.record(request.size());
+    if (!client.account().tryCharge((long) request.array().length + CALL_BYTES)) {
+      throw exception(Failure.noRoom("client", "a request", request.size(), limit, false));
+    }
+    return request;
+  }
+
+  void release(ByteSink request) {
+    client.account().release((long) request.array().length + CALL_BYTES);
+  }
+
+  /** Returns what the caller gets for a failure that no one server had a part in. */
+  Exception exception(Failure failure) {
+    return asDeclared(rpcException(failure, null));
+  }
+
+  Exception asDeclared(RpcException exception) {
+    return remote.declaresIoException() && remote.form() != Form.PUBLISHER
+        ? codec.wrap(exception)
+        : exception;
+  }
+
+  RpcException rpcException(Failure failure, @Nullable Endpoint server) {
+    String message = remote + " at " + (server == null ? client.servers() : server.peer)
+        + " failed (" + failure.status() + "): " + Printable.of(failure.reason());
+    return CallFailures.mark(
+        new RpcException(failure.status(), message, failure.mayHaveRun(), failure.cause()));
+  }
+
+  /**
+   * Has a new exception name the method, in place of the trace of a library thread. Recording where
+   * each call was made would cost every call that succeeds.
+   */
+  <T extends Throwable> T traced(T failure) {
+    if (!remote.form().isBlocking()) {
+      failure.setStackTrace(new StackTraceElement[] {remote.frame()});
+    }
+    return failure;
+  }
+}

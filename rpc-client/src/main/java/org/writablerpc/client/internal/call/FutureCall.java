@@ -1,0 +1,109 @@
+package org.writablerpc.client.internal.call;
+
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.writablerpc.core.internal.loop.AdaptiveSpin;
+import org.writablerpc.core.internal.loop.BlockingHistory;
+import org.writablerpc.core.internal.loop.FullHeap;
+import org.writablerpc.core.internal.loop.Job;
+import org.writablerpc.core.internal.loop.JobSource;
+
+/** A call whose result is decoded, and whose future is completed, as a job of the loop. */
+final class FutureCall extends ClientCall implements Job {
+  private final CallFuture future = new CallFuture(method.spin);
+  private @Nullable Runnable onTakenUp;
+
+  FutureCall(CallRequest request) throws Exception {
+    super(request);
+  }
+
+  @Override
+  CompletableFuture<@Nullable Object> make() {
+    future.call = this;
+    loop.execute(this);
+    return future;
+  }
+
+  /** The task runs once the job has started, and so before any user code can wait. */
+  @Override
+  public boolean whenDecoding(Runnable task) {
+    onTakenUp = task;
+    return true;
+  }
+
+  @Override
+  void handOver() {
+    loop.submit(this);
+  }
+
+  @Override
+  public @Nullable Runnable work(long now) {
+    future.call = null;
+    if (onTakenUp != null) {
+      loop.execute(onTakenUp);
+    }
+    Object value;
+    try {
+      value = result();
+    } catch (Throwable t) {
+      fail(t);
+      return null;
+    }
+    future.complete(value);
+    return null;
+  }
+
+  private void fail(Throwable failure) {
+    for (long since = FullHeap.begin(); ; ) {
+      try {
+        future.completeExceptionally(failure);
+        return;
+      } catch (OutOfMemoryError e) {
+        FullHeap.pause(e, since);
+      }
+    }
+  }
+
+  @Override
+  public BlockingHistory habit() {
+    return method.history;
+  }
+
+  @Override
+  public JobSource lane() {
+    return method.client.jobs();
+  }
+
+  private static final class CallFuture extends ReplyFuture<@Nullable Object> {
+    /** Cleared at the end, so that a kept future does not keep the request. */
+    private @Nullable ClientCall call;
+
+    CallFuture(AdaptiveSpin spin) {
+      super(spin);
+    }
+
+    @Override
+    public boolean cancel(boolean mayInterruptIfRunning) {
+      return endCallIf(super.cancel(mayInterruptIfRunning));
+    }
+
+    /** This and the next are how {@code completeOnTimeout} and {@code orTimeout} give up. */
+    @Override
+    public boolean complete(@Nullable Object value) {
+      return endCallIf(super.complete(value));
+    }
+
+    @Override
+    public boolean completeExceptionally(Throwable failure) {
+      return endCallIf(super.completeExceptionally(failure));
+    }
+
+    private boolean endCallIf(boolean completed) {
+      ClientCall open = call;
+      if (completed && open != null) {
+        open.cancel("its future was cancelled");
+      }
+      return completed;
+    }
+  }
+}

@@ -1,0 +1,245 @@
+package org.writablerpc.client.internal.call;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.writablerpc.core.ReturnAdapter.Form;
+import org.writablerpc.core.RpcException;
+import org.writablerpc.core.Status;
+import org.writablerpc.core.internal.call.CallFailures;
+import org.writablerpc.core.internal.call.CallObservers;
+import org.writablerpc.core.internal.call.Failure;
+import org.writablerpc.core.internal.call.InterceptorChain;
+import org.writablerpc.core.internal.loop.Loop;
+import org.writablerpc.core.internal.stream.Pump;
+
+/**
+ * A call that passes through interceptors, which may send it later, again or never.
+ *
+ * <p>Whatever they do, it ends by its deadline, its caller's cancellation reaches what they have
+ * sent, and it claims never to have run only if none of their sendings may have.
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // Callbacks that cannot fail.
+public final class InterceptedCall implements CallTable.Call {
+  /** A call that was sent ends itself at its deadline, and has more to say. */
+  private static final long GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+  private final CallRequest request;
+  private final ClientMethod method;
+  private final CallObservers observers;
+  private final Thread caller = Thread.currentThread();
+  private final CompletableFuture<@Nullable Object> outcome;
+
+  @GuardedBy("this")
+  private int sendingsThatMayRun;
+
+  @GuardedBy("this")
+  private boolean over;
+
+  /** A stream argument has been sent or closed, and cannot be read again from its start. */
+  @GuardedBy("this")
+  private boolean streamTaken;
+
+  /** The outcome is that of the chain or the table. Written under the lock. */
+  private volatile boolean answered;
+
+  /** The latest sending that returned a stream. */
+  private volatile @Nullable DownloadCall download;
+
+  /** Its place in the table. Accessed only on the event loop. */
+  private int id;
+
+  public InterceptedCall(CallRequest request) {
+    this.request = request;
+    method = request.method();
+    observers = Objects.requireNonNull(request.observers());
+    outcome = new ReplyFuture<>(method.spin);
+  }
+
+  /** Returns the result in the method's form. */
+  public @Nullable Object run(InterceptorChain chain) throws Throwable {
+    chain
+        .run(request.arguments(), request.headers(), observers, this::send)
+        .whenComplete((result, failure) -> {
+          boolean mayHaveRun = end();
+          if (failure == null) {
+            succeed(result);
+          } else {
+            Throwable thrown = mayHaveRun ? admitMayHaveRun(failure) : failure;
+            // One that an interceptor made is this call's failure too.
+            failWith(thrown instanceof RpcException rpc ? CallFailures.mark(rpc) : thrown);
+          }
+        });
+    if (method.remote.upload() != null) {
+      outcome.whenComplete((result, failure) -> closeUnsentStream(failure));
+    }
+    if (!outcome.isDone()) {
+      Loop loop = method.client.loop();
+      loop.execute(this::enterTable);
+      outcome.whenComplete((result, failure) -> {
+        loop.execute(this::leaveTable);
+        if (!answered) {
+          observers.end(Status.CANCELLED, failure);
+        } // The caller completed it.
+      });
+    }
+    return method.remote.form() == Form.FUTURE ? outcome : await();
+  }
+
+  /** Listeners are told first, so that a caller who has its result also finds it counted. */
+  private void succeed(@Nullable Object result) {
+    if (answer()) {
+      DownloadCall stream = download;
+      if (stream == null) {
+        observers.endWith(null);
+      } else {
+        stream.reportWhenRead();
+      }
+      outcome.complete(result);
+    }
+  }
+
+  private void failWith(Throwable failure) {
+    if (answer()) {
+      observers.endWith(failure);
+      outcome.completeExceptionally(failure);
+    }
+  }
+
+  /** Returns true to the first who has an outcome, unless the caller has given up. */
+  private synchronized boolean answer() {
+    boolean first = !answered && !outcome.isDone();
+    answered |= first;
+    return first;
+  }
+
+  private CompletionStage<?> send(Map<String, String> headers) throws Throwable {
+    synchronized (this) {
+      if (over || outcome.isDone()) {
+        throw new CancellationException("The call has ended");
+      }
+      if (method.remote.upload() != null && !takeStream()) {
+        throw new IllegalStateException(method.remote + " takes a stream, so it is sent only once");
+      }
+      sendingsThatMayRun++;
+    }
+    ClientCall call;
+    try {
+      call = Calls.encode(request.with(headers));
+    } catch (Throwable t) {
+      discount(true);
+      throw t;
+    }
+    if (call instanceof FutureCall async) {
+      CompletableFuture<?> sent = async.make();
+      outcome.whenComplete((result, failure) -> sent.cancel(false));
+      return sent.whenComplete((result, failure) -> discount(call.neverRan()));
+    }
+    if (Thread.currentThread() != caller || call.streams != null) {
+      outcome.whenComplete((result, failure) -> {
+        // A stream that the caller has been given goes on.
+        if (failure != null || method.remote.download() == null) {
+          call.cancel("its caller stopped waiting");
+        }
+      });
+    }
+    try {
+      Object result = call.make();
+      download = call instanceof DownloadCall stream ? stream : null;
+      return CompletableFuture.completedFuture(result);
+    } catch (Throwable t) {
+      discount(call.neverRan());
+      throw t;
+    }
+  }
+
+  private synchronized boolean takeStream() {
+    boolean free = !streamTaken;
+    streamTaken = true;
+    return free;
+  }
+
+  private void closeUnsentStream(@Nullable Throwable failure) {
+    if (takeStream()) {
+      Pump.discard(request.upload(), failure);
+    }
+  }
+
+  private synchronized void discount(boolean neverRan) {
+    if (neverRan) {
+      sendingsThatMayRun--;
+    }
+  }
+
+  /** Bars further sendings, and says whether any so far may have run. */
+  private synchronized boolean end() {
+    over = true;
+    return sendingsThatMayRun > 0;
+  }
+
+  private Throwable admitMayHaveRun(Throwable failure) {
+    Throwable inner = failure instanceof IOException ? failure.getCause() : failure;
+    return inner instanceof RpcException last && !last.mayHaveRun()
+        ? method.traced(method.asDeclared(new RpcException(
+            last.status(), last.getMessage() + "; an earlier attempt may have run", true, null)))
+        : failure;
+  }
+
+  private @Nullable Object await() throws Throwable {
+    try {
+      return outcome.get();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      fail(Failure.neverRan(Status.CANCELLED, CallDeadline.INTERRUPTED));
+    } catch (ExecutionException | CancellationException e) {
+      // Thrown below, as it is.
+    }
+    Throwable failure = outcome.handle((result, thrown) -> thrown).join();
+    if (failure != null) {
+      throw failure;
+    }
+    return outcome.join();
+  }
+
+  private void enterTable() {
+    CallTable table = request.context().intercepted;
+    id = table.newId();
+    table.add(id, this);
+  }
+
+  private void leaveTable() {
+    CallTable table = request.context().intercepted;
+    if (table.contains(id, this)) {
+      table.remove(id);
+    }
+  }
+
+  @Override
+  public long deadline() {
+    return request.deadline().at() + GRACE_NANOS;
+  }
+
+  @Override
+  public void expire() {
+    String reason = request.deadline().lateness() + "; an interceptor still has the call";
+    giveUp(Failure.neverRan(Status.DEADLINE_EXCEEDED, reason));
+  }
+
+  /** Fails the call off the loop, since that runs the caller's continuations. */
+  @Override
+  public void giveUp(Failure why) {
+    leaveTable();
+    method.client.loops().runBlocking(() -> fail(why));
+  }
+
+  private void fail(Failure why) {
+    failWith(method.traced(method.exception(why.orMayHaveRun(end()))));
+  }
+}

@@ -1,0 +1,103 @@
+package org.writablerpc.client.internal.connection;
+
+import java.io.IOException;
+import java.net.ProtocolException;
+import org.writablerpc.client.internal.transport.Attempt;
+import org.writablerpc.client.internal.transport.OutgoingCall;
+import org.writablerpc.core.internal.call.FrameLimit;
+import org.writablerpc.core.internal.nativewire.FieldReader;
+import org.writablerpc.core.internal.nativewire.StreamFrames;
+import org.writablerpc.core.internal.transport.FrameType;
+import org.writablerpc.core.internal.transport.OutgoingFrame;
+import org.writablerpc.core.internal.transport.Payload;
+import org.writablerpc.io.internal.bytes.ByteSink;
+
+/** An attempt on a framed connection. It is itself the CALL frame, so that it hears when that leaves. */
+final class FramedAttempt extends OutgoingFrame implements Attempt {
+  final OutgoingCall call;
+
+  private final ClientConnection connection;
+  private long startedAt;
+  private boolean sent;
+
+  FramedAttempt(OutgoingCall call, ClientConnection connection) {
+    super(call.request(), connection.codec(), call.id());
+    this.call = call;
+    this.connection = connection;
+  }
+
+  @Override
+  protected void onStarted(long now) {
+    startedAt = now;
+    connection.codec().prepare(this, call.deadline() - now, call.key());
+  }
+
+  @Override
+  protected void onSent() {
+    sent = true;
+  }
+
+  @Override
+  public void start() {
+    connection.send(this);
+  }
+
+  @Override
+  public boolean wasSent() {
+    return sent;
+  }
+
+  @Override
+  public long startedAt() {
+    return startedAt;
+  }
+
+  @Override
+  public boolean withdraw() {
+    return connection.withdraw(this);
+  }
+
+  @Override
+  public void cancel(boolean timedOut) {
+    OutgoingFrame frame = connection.codec().cancel(call.id(), timedOut);
+    if (frame != null) {
+      connection.write(frame);
+    }
+  }
+
+  @Override
+  public FrameLimit frameLimit() {
+    return connection.frameLimit();
+  }
+
+  @Override
+  public void sendItems(ByteSink batch, Delivery delivery) {
+    connection.write(StreamFrames.items(call.id(), batch, delivery));
+  }
+
+  @Override
+  public void sendCredit(long bytes) {
+    connection.write(StreamFrames.credit(call.id(), bytes));
+  }
+
+  @Override
+  public void endItems(ByteSink end) {
+    connection.write(new OutgoingFrame(end, connection.codec(), call.id()));
+  }
+
+  /** Passes on an ITEMS, CREDIT or STOP frame. */
+  void onStreamFrame(FrameType type, Payload payload) throws IOException {
+    OutgoingCall.Streams streams = call.streams();
+    if (streams == null || !sent) {
+      throw new ProtocolException("the server sent a " + type + " frame outside a stream");
+    }
+    boolean expected = switch (type) {
+      case ITEMS -> streams.onItems(this, payload, FieldReader.bodyStart(payload));
+      case CREDIT -> streams.onCredit(this, StreamFrames.readCredit(payload));
+      default -> streams.onStop(this);
+    };
+    if (!expected) {
+      throw new ProtocolException("a " + type + " frame came for a call that expects none");
+    }
+  }
+}

@@ -1,0 +1,291 @@
+package org.writablerpc.server.internal;
+
+import java.io.IOException;
+import java.net.SocketAddress;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.writablerpc.core.Status;
+import org.writablerpc.core.internal.loop.BlockingHistory;
+import org.writablerpc.core.internal.loop.Loop;
+import org.writablerpc.core.internal.loop.LoopGroup;
+import org.writablerpc.core.internal.loop.LoopThread;
+import org.writablerpc.core.internal.memory.Limits;
+import org.writablerpc.core.internal.memory.MemoryBudget;
+import org.writablerpc.core.internal.scope.CallScope;
+import org.writablerpc.core.internal.socket.Acceptor;
+import org.writablerpc.core.internal.socket.NetworkSocket;
+import org.writablerpc.core.internal.transport.Hello;
+import org.writablerpc.server.internal.auth.AuthenticationContext;
+import org.writablerpc.server.internal.auth.Security;
+import org.writablerpc.server.internal.builtin.HealthService;
+import org.writablerpc.server.internal.call.CallContext;
+import org.writablerpc.server.internal.call.CallReports;
+import org.writablerpc.server.internal.call.Disclosure;
+import org.writablerpc.server.internal.call.Refusals;
+import org.writablerpc.server.internal.call.Replies;
+import org.writablerpc.server.internal.call.ServerCall;
+import org.writablerpc.server.internal.call.StreamThreads;
+import org.writablerpc.server.internal.connection.ConnectionContext;
+import org.writablerpc.server.internal.connection.ServerConnection;
+import org.writablerpc.server.internal.dedup.DeduplicationStore;
+import org.writablerpc.server.internal.log.ServerLog;
+
+/** A running server: what its connections share, and the order in which it closes. Thread-safe. */
+public final class ServerEngine implements Acceptor.Listener, ServerConnection.Listener {
+  /** Replies are stored only to outlast a lost connection, so a large heap needs no more. */
+  private static final long MAX_STORED_REPLY_BYTES = 64 * 1024 * 1024;
+
+  /** An authenticator mostly waits for another service, which more checks at once would swamp. */
+  private static final int MAX_AUTHENTICATORS = 64;
+
+  /** A TLS handshake mostly computes, so more threads would only take the handlers' cores. */
+  private static final int MAX_HANDSHAKES = 4 * Runtime.getRuntime().availableProcessors();
+
+  private final ServerSettings settings;
+  private final LoopGroup loops;
+  private final ConnectionContext context;
+  private final ServerLog log = new ServerLog();
+  private final Loop acceptorLoop;
+  private final Acceptor acceptor;
+  private final Set<ServerConnection> connections = ConcurrentHashMap.newKeySet();
+  private final AtomicInteger connected = new AtomicInteger();
+
+  /** The connections and the acceptor. The server ends when the last of them has closed. */
+  private final AtomicInteger openParts = new AtomicInteger(1);
+
+  private final List<AutoCloseable> announcements = new CopyOnWriteArrayList<>();
+  private final AtomicBoolean closing = new AtomicBoolean();
+  private final CountDownLatch closed = new CountDownLatch(1);
+
+  /** Accessed only on the acceptor's loop. */
+  private boolean draining;
+
+  private ServerEngine(ServerSettings settings, LoopGroup loops, Loop acceptorLoop) {
+    this.settings = settings;
+    this.loops = loops;
+    this.acceptorLoop = acceptorLoop;
+    Limits limits = settings.limits();
+    Security security = settings.security();
+    MemoryBudget budget = new MemoryBudget(limits.maxHeldBytes());
+    CallContext calls = new CallContext(
+        loops,
+        settings.executor(),
+        security,
+        log,
+        new Replies(new Disclosure(settings.exposesExceptionMessages(), log), new Refusals(), log),
+        new CallReports(settings.listeners()),
+        new DeduplicationStore(Math.min(budget.bound() / 8, MAX_STORED_REPLY_BYTES)),
+        new StreamThreads(settings.maxStreamThreads()),
+        new BlockingHistory());
+    AuthenticationContext authentication = new AuthenticationContext(
+        security,
+        loops.newExecutor(MAX_AUTHENTICATORS),
+        loops.newExecutor(MAX_AUTHENTICATORS),
+        limits.handshakeNanos());
+    long serverId = ThreadLocalRandom.current().nextLong() | 1;
+    Hello hello =
+        new Hello(limits.maxFrameBytes(), serverId, security.authenticator() != null, null, null);
+    context = new ConnectionContext(
+        calls,
+        authentication,
+        settings.services(),
+        limits,
+        budget,
+        hello,
+        loops.newExecutor(MAX_HANDSHAKES),
+        settings.idleNanos());
+    acceptor = new Acceptor(acceptorLoop, this);
+  }
+
+  /** Listens on the first of the addresses that is free. */
+  public static ServerEngine start(
+      ServerSettings.Source settings, LoopGroup loops, List<SocketAddress> addresses)
+      throws IOException {
+    try {
+      Loop first = loops.next(); // It warms up while the settings are made.
+      ServerEngine server = new ServerEngine(settings.get(), loops, first);
+      server.acceptor.listen(addresses);
+      return server;
+    } catch (IOException | RuntimeException | Error e) {
+      loops.close().join();
+      throw e;
+    }
+  }
+
+  /** Has an announcement withdrawn before the server drains. */
+  public void addAnnouncement(AutoCloseable announcement) {
+    announcements.add(announcement);
+  }
+
+  private void withdraw(AutoCloseable announcement) {
+    try {
+      announcement.close();
+    } catch (Exception e) {
+      log.cannotWithdraw(e);
+    }
+  }
+
+  public SocketAddress address() {
+    return acceptor.address();
+  }
+
+  public int connectionCount() {
+    return connected.get();
+  }
+
+  public int openCalls() {
+    return connections.stream().mapToInt(ServerConnection::openCalls).sum();
+  }
+
+  public long heldBytes() {
+    return context.budget().used();
+  }
+
+  public Map<Status, Long> refusals() {
+    return context.calls().replies().refusals().snapshot();
+  }
+
+  public LoopGroup loops() {
+    return loops;
+  }
+
+  public HealthService health() {
+    return settings.health();
+  }
+
+  @Override
+  public void onCannotAccept(Throwable cause) {
+    log.cannotAccept(cause);
+  }
+
+  @Override
+  public void onAccepted(NetworkSocket socket, SocketAddress remote) {
+    Loop loop;
+    try {
+      loop = loops.next();
+    } catch (RuntimeException noDescriptors) {
+      loop = acceptorLoop;
+    }
+    ServerConnection connection =
+        new ServerConnection(context, settings.connectionLimit(), loop, socket, remote, this);
+    openParts.incrementAndGet();
+    connected.incrementAndGet();
+    ServerConnection surplus;
+    try {
+      connections.add(connection);
+      surplus = settings.connectionLimit().add(connection);
+      loop.execute(connection::open);
+    } catch (OutOfMemoryError e) {
+      connections.remove(connection);
+      onDisconnected(connection);
+      partClosed();
+      throw e;
+    }
+    if (surplus != null) {
+      evict(surplus);
+    }
+  }
+
+  /** Accepts no more until the connection has closed, or a flood would outrun a busy loop. */
+  private void evict(ServerConnection surplus) {
+    surplus.loop().execute(() -> {
+      try {
+        surplus.evict();
+      } finally {
+        acceptorLoop.execute(acceptor::resume);
+      }
+    });
+    acceptor.pause();
+  }
+
+  @Override
+  public void onDisconnected(ServerConnection connection) {
+    settings.connectionLimit().remove(connection);
+    connected.decrementAndGet();
+  }
+
+  @Override
+  public void onEnded(ServerConnection connection) {
+    if (connections.remove(connection)) {
+      partClosed();
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Counting down cannot fail.
+  private void partClosed() {
+    if (openParts.decrementAndGet() == 0) {
+      loops.close().thenRun(closed::countDown);
+    }
+  }
+
+  public void close() {
+    if (closing.compareAndSet(false, true)) {
+      try {
+        settings.health().close();
+        announcements.forEach(this::withdraw);
+      } finally {
+        acceptorLoop.execute(this::drainAfterDelay);
+      }
+    }
+    if (CallScope.current() instanceof ServerCall call && call.belongsTo(context.calls())) {
+      return; // The drain waits for this very call.
+    }
+    boolean interrupted = Thread.interrupted();
+    while (closed.getCount() > 0) {
+      try {
+        awaitClosed();
+      } catch (InterruptedException e) {
+        interrupted = true;
+        acceptorLoop.execute(() -> {
+          drain(0);
+          tellEach(ServerConnection::abort);
+        });
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  public void awaitClosed() throws InterruptedException {
+    LoopThread.giveUpLoop();
+    closed.await();
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Closing the loop cancels the timer.
+  private void drainAfterDelay() {
+    if (settings.drainDelayNanos() == 0) {
+      drain(settings.drainNanos());
+    } else {
+      acceptorLoop.schedule(() -> drain(settings.drainNanos()), settings.drainDelayNanos());
+    }
+  }
+
+  /** Runs on the acceptor's loop, so every connection that will ever exist is in the set. */
+  @SuppressWarnings("FutureReturnValueIgnored") // Closing the loop cancels the timer.
+  private void drain(long patienceNanos) {
+    if (draining) {
+      return;
+    }
+    draining = true;
+    acceptor.close(() -> {
+      tellEach(ServerConnection::drain);
+      acceptorLoop.schedule(() -> tellEach(ServerConnection::abort), patienceNanos);
+      partClosed();
+    });
+  }
+
+  private void tellEach(Consumer<ServerConnection> action) {
+    for (ServerConnection connection : connections) {
+      connection.loop().execute(() -> action.accept(connection));
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** The protocols that every server has. */
+package org.writablerpc.server.internal.builtin;

@@ -1,0 +1,197 @@
+package org.writablerpc.server.internal.call;
+
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import org.jspecify.annotations.Nullable;
+import org.writablerpc.core.Status;
+import org.writablerpc.core.internal.call.Failure;
+import org.writablerpc.core.internal.memory.MemoryReservation;
+import org.writablerpc.core.internal.scope.CallScope;
+
+/**
+ * The state of one call on the server, from its admission to the one place where it ends.
+ *
+ * <p>The event loop admits the call, one thread claims and serves it, and the loop ends it in {@link
+ * #run}. The loop may abandon it at any time. The phase settles the one race that matters: a call
+ * that is abandoned while WAITING never starts.
+ */
+final class CallLifecycle implements Runnable, DetachedCalls.Call {
+  /** What the rest of the call does when its state changes. Called on the event loop. */
+  interface Listener {
+    /** The handler's work is no longer wanted. */
+    void onCancelled();
+
+    /** Called once, when the call has ended for its caller. The status is null for a result. */
+    void onEnded(@Nullable Status status);
+
+    /** No thread needs the call any more. It may be called again. */
+    void onReleased();
+  }
+
+  private static final int WAITING = 0;
+  private static final int ABANDONED = 1;
+  private static final int RUNNING = 2;
+
+  /** No thread has the call. Its reply depends on a future, which may never complete. */
+  private static final int PENDING = 3;
+
+  private static final AtomicIntegerFieldUpdater<CallLifecycle> PHASE =
+      AtomicIntegerFieldUpdater.newUpdater(CallLifecycle.class, "phase");
+
+  final MemoryReservation memory;
+
+  private final ServerStream stream;
+  private final CallSource source;
+  private final Replies replies;
+  private final CallScope scope;
+  private final Listener listener;
+  private volatile int phase;
+
+  /** A user's executor has the call, and may drop it without a word. */
+  private volatile boolean leftToExecutor;
+
+  // These pass from thread to thread with the call.
+  private int promisedBytes;
+  private @Nullable Reply reply;
+
+  /** Whether the caller still waits. Accessed only on the event loop. */
+  private boolean open = true;
+
+  /** Takes over that many bytes that the transport has charged. */
+  CallLifecycle(
+      ServerStream stream, long charged, Replies replies, CallScope scope, Listener listener) {
+    this.stream = stream;
+    this.source = stream.source();
+    this.replies = replies;
+    this.scope = scope;
+    this.listener = listener;
+    memory = new MemoryReservation(source.account(), charged);
+  }
+
+  boolean isWaiting() {
+    return phase == WAITING;
+  }
+
+  /** Whether a reply of that size will have somewhere to go, or the call needs none. */
+  boolean mayStart(int replyBytes) {
+    if (promisedBytes > 0 || phase != WAITING) {
+      return true;
+    }
+    promisedBytes = source.backpressure().tryPromise(replyBytes);
+    return promisedBytes != ReplyBackpressure.REFUSED;
+  }
+
+  void leaveToExecutor() {
+    leftToExecutor = true;
+  }
+
+  /** Takes the call for this thread. Returns false if it was abandoned, or another thread has it. */
+  boolean claim() {
+    return PHASE.compareAndSet(this, WAITING, RUNNING);
+  }
+
+  /** Charges for a large reply in advance, so that a lack of room is found before the handler runs. */
+  boolean tryReserveReply() {
+    return promisedBytes <= 0 || memory.tryAdd(promisedBytes);
+  }
+
+  /** Notes that this thread is leaving the call to a future. */
+  void leaveToFuture() {
+    phase = PENDING;
+    if (scope.isCancelled()) {
+      source.loop().execute(this::release);
+    }
+  }
+
+  /** Sets the reply that {@link #run} sends. It is null if nobody waits for one. */
+  void setReply(@Nullable Reply made) {
+    source.backpressure().replaceOnItsWay(reply, made);
+    reply = made;
+  }
+
+  /** Ends a call that has been served, or never will be. Runs on the event loop. */
+  @Override
+  public void run() {
+    assert source.loop().isOwner();
+    Reply made = reply;
+    setReply(null);
+    if (made == null) {
+      expire();
+    } else if (open) {
+      open = false;
+      stream.close(made);
+      listener.onEnded(made.status());
+    } else {
+      made.discard();
+    }
+    release();
+    source.detached().remove(this);
+  }
+
+  void expire() {
+    abandon(Status.DEADLINE_EXCEEDED, "its time ran out");
+  }
+
+  /** Fails the call for its caller, without waiting for the handler. */
+  void abandon(Status status, String reason) {
+    if (open) {
+      close(status, reason, false);
+    }
+  }
+
+  /**
+   * Ends the call for a caller that no longer listens.
+   *
+   * @param letRun whether a handler that has started goes on, since its caller may come back
+   */
+  void drop(Status status, boolean letRun) {
+    close(status, null, letRun);
+  }
+
+  private void close(Status status, @Nullable String reason, boolean letRun) {
+    assert source.loop().isOwner();
+    open = false;
+    boolean started = !PHASE.compareAndSet(this, WAITING, ABANDONED);
+    if (started && letRun && !scope.isCancelled()) {
+      source.detached().add(this);
+    } else {
+      cancelHandler();
+    }
+    if (!started) {
+      // The overhead stays charged until the queue lets go of the call.
+      stream.discardRequest();
+      memory.release(stream.requestBytes());
+    }
+    String when = started ? " while it was running" : " before it started";
+    stream.close(
+        reason == null
+            ? null
+            : replies.failure(stream, new Failure(status, started, reason + when, null)));
+    listener.onEnded(status);
+    if (!started && leftToExecutor) {
+      release();
+    }
+  }
+
+  @Override
+  public long nanosLeft() {
+    return scope.nanosLeft();
+  }
+
+  @Override
+  public void cancelHandler() {
+    listener.onCancelled();
+    if (phase == PENDING) {
+      release();
+    }
+  }
+
+  private void release() {
+    memory.close();
+    if (promisedBytes > 0) {
+      int bytes = promisedBytes;
+      promisedBytes = 0;
+      source.backpressure().settle(bytes);
+    }
+    listener.onReleased();
+  }
+}

@@ -1,0 +1,65 @@
+package org.writablerpc.server.internal.call;
+
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+import org.writablerpc.core.CallListener;
+import org.writablerpc.core.Status;
+import org.writablerpc.core.internal.call.CallObservers;
+import org.writablerpc.core.internal.loop.BlockingHistory;
+import org.writablerpc.core.internal.loop.CallbackJob;
+import org.writablerpc.core.internal.loop.Job;
+import org.writablerpc.server.internal.routing.ServedMethod;
+
+/** Tells a server's listeners how its calls have ended. They are user code, so each report is a job. */
+public final class CallReports {
+  /** The heap that a report takes until its job has run. */
+  private static final int REPORT_BYTES = 256;
+
+  /** Calls that find no room are not bounded by memory, so their reports stop at a few megabytes. */
+  private static final int MOST_QUEUED_FOR_UNREAD_CALLS = 10_000;
+
+  private final List<CallListener> listeners;
+  private final BlockingHistory history = new BlockingHistory();
+  private final AtomicInteger queued = new AtomicInteger();
+
+  public CallReports(List<CallListener> listeners) {
+    this.listeners = List.copyOf(listeners);
+  }
+
+  /** Returns the observers of a new call, or null if it can have none. */
+  @Nullable
+  CallObservers observersOf(@Nullable ServedMethod method) {
+    boolean observed = method == null
+        ? !listeners.isEmpty()
+        : !method.isBuiltIn && !(listeners.isEmpty() && method.interceptors.isEmpty());
+    return observed ? new CallObservers(listeners, true) : null;
+  }
+
+  /** Reports a call that the server had no room to read. Called on the event loop. */
+  public void reportUnread(CallSource source, Status status) {
+    CallObservers observers = observersOf(null);
+    if (observers != null && queued.get() < MOST_QUEUED_FOR_UNREAD_CALLS) {
+      report(source, observers, status, null);
+    }
+  }
+
+  /** Called on the event loop. */
+  void report(
+      CallSource source,
+      CallObservers observers,
+      @Nullable Status status,
+      @Nullable Throwable thrown) {
+    Job job = new CallbackJob(history, source.jobs(), () -> {
+      try {
+        observers.end(status, thrown);
+      } finally {
+        queued.decrementAndGet();
+        source.account().release(REPORT_BYTES);
+      }
+    });
+    queued.incrementAndGet();
+    source.account().charge(REPORT_BYTES);
+    source.loop().submit(job);
+  }
+}

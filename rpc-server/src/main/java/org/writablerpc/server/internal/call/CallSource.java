@@ -1,0 +1,25 @@
+package org.writablerpc.server.internal.call;
+
+import java.net.SocketAddress;
+import org.writablerpc.core.internal.loop.JobSource;
+import org.writablerpc.core.internal.loop.Loop;
+import org.writablerpc.core.internal.memory.MemoryBudget;
+import org.writablerpc.core.internal.transport.Addresses;
+
+/**
+ * What the calls of one connection share.
+ *
+ * @param jobs the turn that they take with the calls of other connections
+ */
+public record CallSource(
+    Loop loop,
+    MemoryBudget.Account account,
+    JobSource jobs,
+    ReplyBackpressure backpressure,
+    DetachedCalls detached,
+    SocketAddress remoteAddress) {
+  /** Names the client in a message. */
+  public String peer() {
+    return Addresses.describe(remoteAddress);
+  }
+}

@@ -1,0 +1,519 @@
+package org.writablerpc.server.internal.call;
+
+import java.net.SocketAddress;
+import java.security.Principal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.writablerpc.core.ReturnAdapter.Form;
+import org.writablerpc.core.RpcException;
+import org.writablerpc.core.Status;
+import org.writablerpc.core.internal.call.CallFailures;
+import org.writablerpc.core.internal.call.CallObservers;
+import org.writablerpc.core.internal.call.DeduplicationKey;
+import org.writablerpc.core.internal.call.Failure;
+import org.writablerpc.core.internal.call.InterceptorChain;
+import org.writablerpc.core.internal.loop.BlockingHistory;
+import org.writablerpc.core.internal.loop.JobSource;
+import org.writablerpc.core.internal.memory.MemoryReservation;
+import org.writablerpc.core.internal.scope.CallScope;
+import org.writablerpc.core.internal.transport.CallFields;
+import org.writablerpc.core.internal.transport.OpenCalls;
+import org.writablerpc.server.internal.auth.AdmittedCall;
+import org.writablerpc.server.internal.dedup.SharedReply;
+import org.writablerpc.server.internal.dedup.StoredReply;
+import org.writablerpc.server.internal.routing.Route;
+import org.writablerpc.server.internal.routing.ServedMethod;
+import org.writablerpc.server.internal.routing.Services;
+
+/**
+ * One call on the server. {@link #serve} takes it through its steps: resolve, authorize,
+ * deduplicate, decode, invoke, reply. Its {@link CallLifecycle} decides which thread may do that, and
+ * its {@link ServerStream} is all that it knows of the transport.
+ */
+public final class ServerCall extends CallScope
+    implements AdmittedCall, ReplyBackpressure.Call, OpenCalls.Call, CallLifecycle.Listener {
+  // The heap that a call's objects take, and each header's beside its text.
+  private static final int OBJECT_BYTES = 256;
+  private static final int HEADER_BYTES = 160;
+
+  /** Running times matter only when calls queue, so the others do not pay for reading the clock. */
+  private static final long QUEUED_NANOS = 1_000_000;
+
+  private final CallContext context;
+  private final ServerStream stream;
+  private final CallSource source;
+  private final Route route;
+  private final long arrived;
+  private final long deadline;
+  private final CallLifecycle lifecycle;
+
+  // A call has each of these parts only if it needs it.
+  private final @Nullable CallStreams streams;
+  private final @Nullable Deduplication deduplication;
+  private final @Nullable CallObservers observers;
+
+  // These pass from thread to thread with the call. The method is null if the server lacks it.
+  private @Nullable ServedMethod method;
+  private @Nullable Principal principal;
+  private Map<String, String> headers;
+  private @Nullable HandlerGate gate;
+  private @Nullable Throwable thrown;
+
+  /** The thread that is in {@link #work}. If it makes the reply, its job brings that to the loop. */
+  private @Nullable Thread jobThread;
+
+  private boolean repliedInJob;
+
+  /** Takes over the charge for the request and the {@linkplain #overheadOf overhead}. */
+  public ServerCall(
+      CallContext context, ServerStream stream, Route route, CallFields fields, long arrived) {
+    this.context = context;
+    this.stream = stream;
+    this.source = stream.source();
+    this.route = route;
+    this.arrived = arrived;
+    deadline = arrived + fields.nanosLeft();
+    headers = fields.headers();
+    lifecycle = new CallLifecycle(
+        stream, stream.requestBytes() + overheadOf(fields), context.replies(), this, this);
+    method = route.methods().isEmpty() ? null : route.methods().get(0);
+    streams = method != null && method.remote.isStreaming()
+        ? new CallStreams(context, stream, method, this, lifecycle.memory)
+        : null;
+    DeduplicationKey key = streams == null ? fields.key() : null; // Items are not stored.
+    deduplication = key == null ? null : new Deduplication(context.deduplication(), key);
+    observers = context.reports().observersOf(method);
+  }
+
+  /** The heap that a call takes beside its request. */
+  public static long overheadOf(CallFields fields) {
+    int headers = fields.headers().size();
+    return OBJECT_BYTES + (headers == 0 ? 0 : (long) headers * HEADER_BYTES + fields.bodyStart());
+  }
+
+  @Override
+  public void start(@Nullable Principal caller) {
+    principal = caller;
+    Failure refusal = streams == null ? null : streams.tryOpen();
+    if (method == null && context.security().authorizer() == null) {
+      deny(route.explainMissing(any -> true)); // No user code runs, so it need not queue.
+    } else if (refusal != null) {
+      deny(refusal);
+    } else {
+      source.loop().submit(this);
+    }
+  }
+
+  @Override
+  public void deny(Failure failure) {
+    lifecycle.setReply(context.replies().failure(stream, failure));
+    lifecycle.run();
+  }
+
+  @Override
+  public boolean mayStart() {
+    return lifecycle.mayStart(method == null ? 0 : method.replySize.expected());
+  }
+
+  @Override
+  public @Nullable Runnable work(long now) {
+    if (!mayStart()) {
+      return () -> source.backpressure().holdBack(this);
+    }
+    jobThread = Thread.currentThread();
+    try {
+      Executor executor = executor();
+      if (executor == null || !lifecycle.isWaiting()) {
+        serve(now);
+      } else {
+        serveOn(executor);
+      }
+    } finally {
+      jobThread = null;
+    }
+    return repliedInJob ? lifecycle : null;
+  }
+
+  /** Returns where the handler runs, or null for the thread that has the job. */
+  private @Nullable Executor executor() {
+    if (context.executor() == null && streams != null && streams.handlerWaitsForItems()) {
+      return context.loops()::runBlocking;
+    }
+    return method == null ? null : context.executor();
+  }
+
+  private void serveOn(Executor executor) {
+    try {
+      lifecycle.leaveToExecutor();
+      executor.execute(() -> serve(source.loop().now()));
+    } catch (RuntimeException | OutOfMemoryError e) {
+      if (lifecycle.claim()) {
+        fail(Failure.neverRan(Status.OVERLOADED, "the server's executor rejected it"));
+      } else if (isCancelled()) {
+        returnToLoop();
+      }
+    }
+  }
+
+  /** Takes the call through its steps, on a thread that may run user code. */
+  private void serve(long now) {
+    if (!lifecycle.claim()) {
+      returnToLoop();
+      return;
+    }
+    Failure late = lateness(now);
+    if (late != null) {
+      fail(late);
+      return;
+    }
+    CallScope outer = swap(this);
+    try {
+      List<ServedMethod> permitted = authorize(resolve());
+      SharedReply earlier = deduplicate();
+      if (earlier == null) {
+        invoke(decode(permitted));
+      } else {
+        repeat(earlier);
+      }
+    } catch (Refusal refusal) {
+      fail(refusal.failure);
+    } catch (Throwable t) {
+      context.log().callFailed(source.peer(), t);
+      fail(new Failure(Status.INTERNAL, true, "the server failed; its log says why", null));
+    } finally {
+      swap(outer);
+      if (now - arrived > QUEUED_NANOS) {
+        habit().recordService(source.loop().now() - now);
+      }
+    }
+  }
+
+  /**
+   * Under overload, a first-in queue would start every call just too late to be of use. So one that
+   * has queued long is refused unless its usual running time, and a margin, is left.
+   */
+  private @Nullable Failure lateness(long now) {
+    long waited = now - arrived;
+    long left = deadline - now;
+    if (left <= 0) {
+      return Failure.neverRan(
+          Status.DEADLINE_EXCEEDED, "its time ran out before the server could start it");
+    }
+    return waited > left / 8 && left < habit().typicalNanos() * 3 / 2 + waited / 8
+        ? Failure.neverRan(
+            Status.OVERLOADED, "it waited too long in the server's queue to finish in time")
+        : null;
+  }
+
+  /** Returns the methods that the call may mean. What the server has instead is told as far as is permitted. */
+  private List<ServedMethod> resolve() throws Refusal {
+    if (method == null) {
+      throw new Refusal(route.explainMissing(this::isPermitted));
+    }
+    return route.methods();
+  }
+
+  /** Returns those that the caller may call. No argument is decoded for any other. */
+  private List<ServedMethod> authorize(List<ServedMethod> candidates) throws Refusal {
+    if (context.security().authorizer() == null) {
+      return candidates;
+    }
+    List<ServedMethod> permitted = new ArrayList<>(candidates.size());
+    try {
+      for (ServedMethod candidate : candidates) {
+        if (isPermitted(candidate)) {
+          permitted.add(candidate);
+        }
+      }
+    } catch (Throwable t) {
+      context.log().callFailed(source.peer(), t);
+      throw new Refusal(
+          Status.PERMISSION_DENIED, "the server could not decide whether to permit it");
+    }
+    if (permitted.isEmpty()) {
+      throw new Refusal(Services.NOT_PERMITTED);
+    }
+    return permitted;
+  }
+
+  private boolean isPermitted(ServedMethod candidate) {
+    return context.security().permits(principal, candidate);
+  }
+
+  /** Returns the reply of an earlier arrival of this call, or null if the handler is to run. */
+  private @Nullable SharedReply deduplicate() throws Refusal {
+    return deduplication == null
+        ? null
+        : deduplication.findEarlier(
+            principal, () -> source.loop().execute(() -> source.detached().cancel(lifecycle)));
+  }
+
+  private void repeat(SharedReply earlier) {
+    stream.discardRequest();
+    lifecycle.leaveToFuture();
+    Consumer<@Nullable StoredReply> taker = stored -> {
+      if (stored == null) {
+        fail(Deduplication.FORGOTTEN);
+      } else {
+        reply(context.replies().repeat(stream, stored));
+      }
+    };
+    earlier.await(taker);
+    onCancel(() -> earlier.cancel(taker));
+  }
+
+  /** Returns the arguments, and settles which of the overloads they are for. */
+  private @Nullable Object[] decode(List<ServedMethod> permitted) throws Throwable {
+    @Nullable Object[] arguments = null;
+    try {
+      for (int i = 0; arguments == null && i < permitted.size(); i++) {
+        method = permitted.get(i);
+        arguments = stream.readArguments(method, lifecycle.memory);
+      }
+    } catch (Throwable t) {
+      throw new Refusal(Failure.ofValue("the server cannot read the arguments", t, false));
+    }
+    if (arguments == null) {
+      throw new Refusal(
+          permitted.size() < route.methods().size()
+              ? Services.NOT_PERMITTED
+              : Services.lacksOverload(permitted));
+    }
+    if (stream.requestBytes() > MemoryReservation.METERED_BYTES) {
+      lifecycle.memory.release(stream.requestBytes() - MemoryReservation.METERED_BYTES);
+    }
+    if (!lifecycle.tryReserveReply()) {
+      throw new Refusal(Status.OVERLOADED, "the server has no room now for the reply");
+    }
+    return streams == null ? arguments : streams.withUpload(arguments);
+  }
+
+  /** Runs the interceptors and the handler, and sees to it that their outcome is answered. */
+  private void invoke(@Nullable Object[] arguments) {
+    ServedMethod chosen = Objects.requireNonNull(method);
+    if (!chosen.interceptors.isEmpty()) {
+      HandlerGate made = new HandlerGate();
+      gate = made;
+      answerLater(chosen.interceptors.run(
+          arguments,
+          headers,
+          Objects.requireNonNull(observers),
+          set -> proceed(made, arguments, set)));
+      return;
+    }
+    Object result;
+    try {
+      result = callHandler(arguments);
+    } catch (Throwable t) {
+      answer(null, t);
+      return;
+    }
+    if (chosen.remote.form() == Form.FUTURE) {
+      answerLater((CompletionStage<?>) Objects.requireNonNull(result));
+    } else {
+      answer(result, null);
+    }
+  }
+
+  /** The end of the interceptor chain, which an interceptor may reach on any thread. */
+  private CompletionStage<?> proceed(
+      HandlerGate entrance, @Nullable Object[] arguments, Map<String, String> set)
+      throws Throwable {
+    entrance.pass(isCancelled());
+    headers = set;
+    CallScope outer = swap(this);
+    try {
+      Object result = callHandler(arguments);
+      return Objects.requireNonNull(method).remote.form() == Form.FUTURE
+          ? (CompletionStage<?>) Objects.requireNonNull(result)
+          : CompletableFuture.completedFuture(result);
+    } finally {
+      swap(outer);
+    }
+  }
+
+  private @Nullable Object callHandler(@Nullable Object[] arguments) throws Throwable {
+    Object result = Objects.requireNonNull(method).invoke(arguments);
+    if (streams != null) {
+      streams.onReturned(result);
+    }
+    return result;
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The callback cannot fail.
+  private void answerLater(CompletionStage<?> stage) {
+    if (stage instanceof CompletableFuture<?> future
+        && future.getClass() == CompletableFuture.class
+        && future.isDone()
+        && !future.isCompletedExceptionally()) {
+      answer(future.join(), null);
+    } else {
+      lifecycle.leaveToFuture();
+      stage.whenComplete((result, failure) ->
+          answer(result, failure == null ? null : InterceptorChain.unwrap(failure)));
+    }
+  }
+
+  /** Replies with the handler's outcome, after the items of a stream that it returned. */
+  private void answer(@Nullable Object result, @Nullable Throwable failure) {
+    if (streams != null
+        && failure == null
+        && Objects.requireNonNull(method).remote.form().isStream()) {
+      streams.sendItems(result, ending -> lifecycle.setReply(replyTo(null, ending)), lifecycle);
+    } else {
+      reply(replyTo(result, failure));
+    }
+  }
+
+  /** Returns null if nobody waits for a reply. */
+  private @Nullable Reply replyTo(@Nullable Object result, @Nullable Throwable failure) {
+    Replies replies = context.replies();
+    ServedMethod chosen = Objects.requireNonNull(method);
+    thrown = failure;
+    Failure lostItem = streams == null ? null : streams.closeSources(failure);
+    if (lostItem != null && !isCancelled()) {
+      return replies.failure(
+          stream, lostItem); // The call fails, whatever the handler made of that.
+    }
+    lifecycle.memory.close();
+    if (isCancelled() || (failure != null && nanosLeft() <= 0)) {
+      return null; // An exception now is only how the handler took its cancellation.
+    } else if (failure == null) {
+      return replies.result(stream, chosen, result);
+    } else if (failure instanceof RpcException refusal
+        && gate != null
+        && gate.close()
+        && !CallFailures.includes(refusal)) {
+      return replies.failure(
+          stream, Failure.neverRan(refusal.status(), String.valueOf(refusal.getMessage())));
+    }
+    return replies.thrown(stream, chosen, failure);
+  }
+
+  private void fail(Failure failure) {
+    stream.discardRequest();
+    reply(context.replies().failure(stream, failure));
+  }
+
+  private void reply(@Nullable Reply reply) {
+    if (deduplication != null) {
+      deduplication.onReply(reply);
+    }
+    lifecycle.setReply(reply);
+    returnToLoop();
+  }
+
+  private void returnToLoop() {
+    if (jobThread == Thread.currentThread()) {
+      repliedInJob = true;
+    } else {
+      source.loop().execute(lifecycle);
+    }
+  }
+
+  @Override
+  public void expire() {
+    lifecycle.expire();
+  }
+
+  @Override
+  public void abandon(Status status, String reason) {
+    lifecycle.abandon(status, reason);
+  }
+
+  /** The client has stopped waiting, for that reason. Called on the event loop. */
+  public void onCallerGaveUp(Status why) {
+    lifecycle.drop(why, false);
+  }
+
+  /** The client may come back for the reply of a deduplicated call. Called on the event loop. */
+  public void onConnectionLost() {
+    lifecycle.drop(Status.CANCELLED, deduplication != null);
+  }
+
+  @Override
+  public void onCancelled() {
+    cancel(context.loops()::runBlocking);
+  }
+
+  @Override
+  public void onEnded(@Nullable Status status) {
+    if (streams != null) {
+      streams.onEnded();
+    }
+    if (observers != null) {
+      if (method != null) {
+        observers.setMethod(method.target.protocol(), method.remote.method());
+      }
+      context.reports().report(source, observers, status, isCancelled() ? null : thrown);
+    }
+  }
+
+  @Override
+  public void onReleased() {
+    if (streams != null) {
+      streams.release();
+    }
+  }
+
+  public boolean belongsTo(CallContext server) {
+    return context.loops() == server.loops();
+  }
+
+  /** Returns null for a call without a stream. */
+  public @Nullable CallStreams streams() {
+    return streams;
+  }
+
+  @Override
+  public @Nullable ServedMethod streamingMethod() {
+    return streams == null ? null : method;
+  }
+
+  @Override
+  public BlockingHistory habit() {
+    return method == null ? context.misdirected() : method.history;
+  }
+
+  @Override
+  public JobSource lane() {
+    return source.jobs();
+  }
+
+  @Override
+  public long arrivedAt() {
+    return arrived;
+  }
+
+  @Override
+  public long deadline() {
+    return deadline;
+  }
+
+  @Override
+  public long nanosLeft() {
+    return deadline - source.loop().now();
+  }
+
+  @Override
+  public SocketAddress remoteAddress() {
+    return source.remoteAddress();
+  }
+
+  @Override
+  public @Nullable Principal principal() {
+    return principal;
+  }
+
+  @Override
+  public Map<String, String> headers() {
+    return headers;
+  }
+}

@@ -1,0 +1,130 @@
+package org.writablerpc.server.internal.connection;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.writablerpc.core.Status;
+import org.writablerpc.core.internal.call.Failure;
+import org.writablerpc.core.internal.call.FrameLimit;
+import org.writablerpc.core.internal.nativewire.FrameWriter;
+import org.writablerpc.core.internal.nativewire.StreamFrames;
+import org.writablerpc.core.internal.transport.FrameType;
+import org.writablerpc.core.internal.transport.Payload;
+import org.writablerpc.io.internal.bytes.ByteSink;
+import org.writablerpc.io.internal.bytes.MemoryMeter;
+import org.writablerpc.server.internal.call.CallSource;
+import org.writablerpc.server.internal.call.Reply;
+import org.writablerpc.server.internal.call.ServerStream;
+import org.writablerpc.server.internal.dedup.StoredReply;
+import org.writablerpc.server.internal.routing.ServedMethod;
+
+/** One call's share of a framed connection: the frames that carry its id. */
+final class FramedServerStream implements ServerStream {
+  private final ConnectionCalls connection;
+  private final int id;
+  private final int requestBytes;
+  private final int bodyStart;
+  private @Nullable Payload request;
+
+  /** The request is null for a call that was refused before it was read. */
+  FramedServerStream(ConnectionCalls connection, int id, @Nullable Payload request, int bodyStart) {
+    this.connection = connection;
+    this.id = id;
+    this.request = request;
+    this.bodyStart = bodyStart;
+    requestBytes = request == null ? 0 : request.length();
+  }
+
+  @Override
+  public CallSource source() {
+    return connection.source;
+  }
+
+  @Override
+  public FrameLimit frameLimit() {
+    return connection.replyLimit();
+  }
+
+  @Override
+  public int requestBytes() {
+    return requestBytes;
+  }
+
+  @Override
+  public @Nullable Object @Nullable [] readArguments(ServedMethod method, MemoryMeter meter)
+      throws IOException {
+    Payload payload = Objects.requireNonNull(request);
+    @Nullable Object[] arguments = method.codec.readArguments(payload, bodyStart, meter);
+    if (arguments != null) {
+      request = null;
+      payload.recycle();
+    }
+    return arguments;
+  }
+
+  @Override
+  public void discardRequest() {
+    request = null;
+  }
+
+  @Override
+  public Reply encodeResult(ServedMethod method, @Nullable Object value) throws IOException {
+    ByteSink frame = method.codec.writeResult(
+        value, method.replySize.capacity(), frameLimit().bytes());
+    method.replySize.record(frame.size());
+    return newReply(frame, null);
+  }
+
+  @Override
+  public Reply encodeThrown(ServedMethod method, Throwable thrown, @Nullable String standIn) {
+    return newReply(
+        method.codec.writeThrown(thrown, standIn, frameLimit()), Status.APPLICATION_ERROR);
+  }
+
+  @Override
+  public Reply encodeFailure(Failure failure) {
+    return newReply(
+        connection.codec().writeFailure(failure, frameLimit().bytes()), failure.status());
+  }
+
+  @Override
+  public Reply encodeStored(StoredReply stored) {
+    try {
+      ByteSink copy = new ByteSink(stored.bytes().length);
+      copy.write(stored.bytes());
+      return newReply(copy, stored.status());
+    } catch (IOException e) {
+      throw new UncheckedIOException("The sink has no limit", e);
+    }
+  }
+
+  private Reply newReply(ByteSink frame, @Nullable Status status) {
+    return new ReplyFrame(frame, connection.codec(), id, status, source().account());
+  }
+
+  @Override
+  public void beginItems() {
+    connection.send(FrameWriter.signal(FrameType.ITEMS, id));
+  }
+
+  @Override
+  public void sendItems(ByteSink batch, Delivery delivery) {
+    connection.send(StreamFrames.items(id, batch, delivery));
+  }
+
+  @Override
+  public void sendCredit(long bytes) {
+    connection.send(StreamFrames.credit(id, bytes));
+  }
+
+  @Override
+  public void stopItems() {
+    connection.send(FrameWriter.signal(FrameType.STOP, id));
+  }
+
+  @Override
+  public void close(@Nullable Reply reply) {
+    connection.end(id, (ReplyFrame) reply);
+  }
+}
