@@ -9,7 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.internal.classes.Adapter;
+import org.writablerpc.io.internal.classes.SingleClassFactory;
 import org.writablerpc.io.internal.classes.TypeRules;
 
 /**
@@ -201,7 +201,25 @@ public class Configuration {
       Class<W> wireType,
       Function<? super T, ? extends W> to,
       Function<? super W, ? extends T> from) {
-    rules = rules.withAdapter(new Adapter<>(type, wireType, to, from));
+    AdapterFactory factory = new SingleClassFactory(ValueAdapter.of(type, wireType, to, from));
+    rules = rules.withFactory(factory).withClasses(List.of(type));
+    return this;
+  }
+
+  /**
+   * Sends each type for which {@code factory} has an adapter as that adapter's wire type. Both sides
+   * need the same factory.
+   *
+   * <p>Where several calls of {@code adapt} apply to a type the latest wins, and all of them come
+   * before the built-in encodings. An adapted interface or abstract class covers its subtypes.
+   *
+   * <p>Unlike the form for one class, this allows nothing. A class of the family that no signature
+   * reaches still needs {@link #allow} or {@link #allowPackage}.
+   *
+   * @return this configuration
+   */
+  public synchronized Configuration adapt(AdapterFactory factory) {
+    rules = rules.withFactory(requireNonNull(factory, "factory"));
     return this;
   }
 }

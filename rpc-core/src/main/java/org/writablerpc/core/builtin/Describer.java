@@ -140,11 +140,19 @@ final class Describer {
   }
 
   private TypeName wireType(Class<?> adapted) {
-    Class<?> wire = Types.erase(adapters.wireType(adapted));
+    Type wireType;
+    try {
+      wireType = adapters.wireType(adapted);
+    } catch (Unsendable e) {
+      throw new IllegalArgumentException(e.getMessage(), e);
+    }
+    Class<?> wire = Types.erase(wireType);
     TypeVariable<?>[] own = adapted.getTypeParameters();
-    return own.length > 0 && own.length == wire.getTypeParameters().length
+    return wireType instanceof Class
+            && own.length > 0
+            && own.length == wire.getTypeParameters().length
         ? generic(wire, own, Map.of())
-        : name(wire, Map.of());
+        : name(wireType, Map.of());
   }
 
   private TypeName name(Type type, Map<Type, Type> passed) {
@@ -173,13 +181,21 @@ final class Describer {
 
   private void reach(Class<?> type) {
     boolean known = ClassNames.isJdk(type) || ClassNames.isBuiltInWritable(type);
-    if (reached.containsKey(type) || (known && !adapters.isConfigured(type))) {
+    if (reached.containsKey(type) || (known && !isConfigured(type))) {
       return;
     }
     Kind kind = kindOf(type);
     reached.put(type, kind);
     if (type.isSealed() && kind != Kind.ENUM && kind != Kind.ADAPTED) {
       Stream.of(type.getPermittedSubclasses()).forEach(this::reach);
+    }
+  }
+
+  private boolean isConfigured(Class<?> type) {
+    try {
+      return adapters.isConfigured(type);
+    } catch (Unsendable e) {
+      return false; // A type that travels would have been refused with its protocol.
     }
   }
 

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.writablerpc.io.AdapterFactory;
 import org.writablerpc.io.Configuration;
 
 /**
@@ -16,13 +17,13 @@ import org.writablerpc.io.Configuration;
  *
  * @param classes the classes allowed or adapted one by one, by name
  * @param packages the allowed packages, each with a final dot
- * @param adapters the adapters, latest first
+ * @param factories the adapter factories, latest first
  * @param filter the caller's own test, if any
  */
 public record TypeRules(
     Map<String, Class<?>> classes,
     List<String> packages,
-    List<Adapter<?, ?>> adapters,
+    List<AdapterFactory> factories,
     @Nullable Predicate<Class<?>> filter) {
 
   /** The rules of a new configuration. */
@@ -53,7 +54,7 @@ public record TypeRules(
         all.put(element.getName(), element);
       }
     }
-    return new TypeRules(Map.copyOf(all), packages, adapters, filter);
+    return new TypeRules(Map.copyOf(all), packages, factories, filter);
   }
 
   /** Returns these rules with one more package allowed. */
@@ -64,20 +65,19 @@ public record TypeRules(
     }
     List<String> all = new ArrayList<>(packages);
     all.add(name + ".");
-    return new TypeRules(classes, List.copyOf(all), adapters, filter);
+    return new TypeRules(classes, List.copyOf(all), factories, filter);
   }
 
-  /** Returns these rules with one more adapter, whose type is allowed with it. */
-  public TypeRules withAdapter(Adapter<?, ?> adapter) {
-    List<Adapter<?, ?>> all = new ArrayList<>(adapters);
-    all.add(0, adapter);
-    return new TypeRules(classes, packages, List.copyOf(all), filter)
-        .withClasses(List.of(adapter.type()));
+  /** Returns these rules with one more adapter factory, which is asked before the others. */
+  public TypeRules withFactory(AdapterFactory factory) {
+    List<AdapterFactory> all = new ArrayList<>(factories);
+    all.add(0, factory);
+    return new TypeRules(classes, packages, List.copyOf(all), filter);
   }
 
   /** Returns these rules with another filter. */
   public TypeRules withFilter(Predicate<Class<?>> newFilter) {
-    return new TypeRules(classes, packages, adapters, newFilter);
+    return new TypeRules(classes, packages, factories, newFilter);
   }
 
   /** Refuses a class that is not built in and that the filter does not pass. */

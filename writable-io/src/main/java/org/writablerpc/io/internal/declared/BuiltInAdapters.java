@@ -6,6 +6,7 @@ import static java.time.temporal.ChronoField.NANO_OF_DAY;
 import static java.time.temporal.ChronoField.NANO_OF_SECOND;
 import static java.time.temporal.ChronoField.OFFSET_SECONDS;
 
+import java.lang.reflect.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.net.URI;
@@ -34,17 +35,21 @@ import java.util.UUID;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.internal.classes.Adapter;
+import org.writablerpc.io.AdapterFactory;
+import org.writablerpc.io.ValueAdapter;
 
-/** The JDK's value types, as adapters like a user's. Each is made only when a type needs it. */
-final class BuiltInAdapters {
-  private BuiltInAdapters() {}
+/** The factory for the JDK's value types. It makes each adapter only when a type needs it. */
+final class BuiltInAdapters implements AdapterFactory {
+  @Override
+  public @Nullable ValueAdapter create(Type type) {
+    return type instanceof Class<?> plain ? of(plain) : null;
+  }
 
   @SuppressWarnings("JavaUtilDate") // Date is one of the types to carry.
-  static @Nullable Adapter<?, ?> of(Class<?> type) {
+  private static @Nullable ValueAdapter of(Class<?> type) {
     return switch (type.getName()) {
       case "java.math.BigInteger" ->
-        new Adapter<>(BigInteger.class, byte[].class, BigInteger::toByteArray, BigInteger::new);
+        ValueAdapter.of(BigInteger.class, byte[].class, BigInteger::toByteArray, BigInteger::new);
       case "java.math.BigDecimal" ->
         pair(
             BigDecimal.class,
@@ -58,7 +63,7 @@ final class BuiltInAdapters {
             2,
             id -> new long[] {id.getMostSignificantBits(), id.getLeastSignificantBits()},
             parts -> new UUID(parts[0], parts[1]));
-      case "java.net.URI" -> new Adapter<>(URI.class, String.class, URI::toString, URI::create);
+      case "java.net.URI" -> ValueAdapter.of(URI.class, String.class, URI::toString, URI::create);
       case "java.nio.ByteBuffer" ->
         pair(
             ByteBuffer.class,
@@ -67,12 +72,12 @@ final class BuiltInAdapters {
             buffer -> new Object[] {remaining(buffer), buffer.order() == ByteOrder.BIG_ENDIAN},
             (bytes, bigEndian) -> ByteBuffer.wrap(bytes)
                 .order(bigEndian ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN));
-      case "java.util.Date" -> new Adapter<>(Date.class, Long.class, Date::getTime, Date::new);
+      case "java.util.Date" -> ValueAdapter.of(Date.class, Long.class, Date::getTime, Date::new);
       default -> type.getPackageName().equals("java.time") ? ofTime(type) : ofOptional(type);
     };
   }
 
-  private static @Nullable Adapter<?, ?> ofTime(Class<?> type) {
+  private static @Nullable ValueAdapter ofTime(Class<?> type) {
     return switch (type.getName()) {
       case "java.time.Instant" ->
         longs(
@@ -93,9 +98,10 @@ final class BuiltInAdapters {
             period -> new long[] {period.getYears(), period.getMonths(), period.getDays()},
             parts -> Period.of(toIntExact(parts[0]), toIntExact(parts[1]), toIntExact(parts[2])));
       case "java.time.LocalDate" ->
-        new Adapter<>(LocalDate.class, Long.class, LocalDate::toEpochDay, LocalDate::ofEpochDay);
+        ValueAdapter.of(LocalDate.class, Long.class, LocalDate::toEpochDay, LocalDate::ofEpochDay);
       case "java.time.LocalTime" ->
-        new Adapter<>(LocalTime.class, Long.class, LocalTime::toNanoOfDay, LocalTime::ofNanoOfDay);
+        ValueAdapter.of(
+            LocalTime.class, Long.class, LocalTime::toNanoOfDay, LocalTime::ofNanoOfDay);
       case "java.time.LocalDateTime" ->
         longs(
             LocalDateTime.class,
@@ -125,14 +131,14 @@ final class BuiltInAdapters {
             time -> new Object[] {time.toOffsetDateTime(), time.getZone()},
             OffsetDateTime::atZoneSameInstant);
       case "java.time.ZoneOffset" ->
-        new Adapter<>(
+        ValueAdapter.of(
             ZoneOffset.class,
             Integer.class,
             ZoneOffset::getTotalSeconds,
             ZoneOffset::ofTotalSeconds);
       case "java.time.ZoneId" ->
-        new Adapter<>(ZoneId.class, String.class, ZoneId::getId, ZoneId::of);
-      case "java.time.Year" -> new Adapter<>(Year.class, Integer.class, Year::getValue, Year::of);
+        ValueAdapter.of(ZoneId.class, String.class, ZoneId::getId, ZoneId::of);
+      case "java.time.Year" -> ValueAdapter.of(Year.class, Integer.class, Year::getValue, Year::of);
       case "java.time.YearMonth" ->
         longs(
             YearMonth.class,
@@ -149,7 +155,7 @@ final class BuiltInAdapters {
     };
   }
 
-  private static @Nullable Adapter<?, ?> ofOptional(Class<?> type) {
+  private static @Nullable ValueAdapter ofOptional(Class<?> type) {
     return switch (type.getName()) {
       case "java.util.OptionalInt" ->
         optional(
@@ -176,30 +182,30 @@ final class BuiltInAdapters {
     };
   }
 
-  private static <T, N> Adapter<T, ?> optional(
+  private static <T, N> ValueAdapter optional(
       Class<T> type, T empty, Class<N> box, Function<T, N> get, Function<N, T> of) {
     Function<T, Optional<?>> to =
         value -> value.equals(empty) ? Optional.empty() : Optional.of(get.apply(value));
     Function<Optional<?>, T> from =
         value -> value.isEmpty() ? empty : of.apply(part(box, value.get()));
-    return new Adapter<>(type, Optional.class, to, from::apply);
+    return ValueAdapter.of(type, Optional.class, to, from::apply);
   }
 
-  private static <T> Adapter<T, long[]> longs(
+  private static <T> ValueAdapter longs(
       Class<T> type, int count, Function<T, long[]> to, Function<long[], T> from) {
-    return new Adapter<>(type, long[].class, to, parts -> {
+    return ValueAdapter.of(type, long[].class, to, parts -> {
       requireParts(count, parts.length);
       return from.apply(parts);
     });
   }
 
-  private static <T, A, B> Adapter<T, Object[]> pair(
+  private static <T, A, B> ValueAdapter pair(
       Class<T> type,
       Class<A> first,
       Class<B> second,
       Function<T, Object[]> to,
       BiFunction<A, B, T> from) {
-    return new Adapter<>(type, Object[].class, to, parts -> {
+    return ValueAdapter.of(type, Object[].class, to, parts -> {
       requireParts(2, parts.length);
       return from.apply(part(first, parts[0]), part(second, parts[1]));
     });

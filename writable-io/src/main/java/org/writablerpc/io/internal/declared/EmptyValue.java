@@ -18,7 +18,6 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.io.WritableComparable;
-import org.writablerpc.io.internal.classes.Adapter;
 import org.writablerpc.io.internal.classes.ClassNames;
 import org.writablerpc.io.internal.classes.Instantiator;
 import org.writablerpc.io.internal.types.Types;
@@ -54,8 +53,13 @@ public record EmptyValue(long footprint, Supplier<@Nullable Object> maker) {
 
   /** Whether the type is {@code Optional}, or travels as one. */
   public static boolean isOptional(Type type, Adapters adapters) {
-    Adapter<?, ?> adapter = adapters.of(Types.erase(type));
-    return (adapter == null ? Types.erase(type) : adapter.wireType()) == Optional.class;
+    try {
+      return Types.erase(adapters.of(type) == null ? type : adapters.wireType(type))
+          == Optional.class;
+    } catch (Unsendable e) {
+      // The type is refused, with the reason, where its codec is made.
+      return false;
+    }
   }
 
   /** Whether a value is zero, null or empty, and so says no more than the lack of one. */
@@ -106,15 +110,13 @@ public record EmptyValue(long footprint, Supplier<@Nullable Object> maker) {
   }
 
   /** A third party's collection or optional is empty when it is missing, like the JDK's. */
-  @SuppressWarnings("unchecked") // The empty value is of the adapter's wire type.
   private static EmptyValue ofAdapted(Type type, Adapters adapters) throws Unsendable {
     Class<?> raw = Types.erase(type);
     if (!isOptional(type, adapters) && Container.tagOf(raw) < 0) {
       return NULL;
     }
     EmptyValue wire = of(adapters.wireType(type), adapters);
-    Function<Object, ?> from =
-        (Function<Object, ?>) requireNonNull(adapters.of(raw)).from();
+    Function<Object, ?> from = requireNonNull(adapters.of(type)).from();
     return new EmptyValue(wire.footprint + SMALL_OBJECT, () -> {
       Object empty = wire.maker.get();
       return empty == null ? null : from.apply(empty);

@@ -71,7 +71,7 @@ public final class ReachableTypes {
     if (raw.isSealed()
         && !raw.isEnum()
         && ClassNames.isApplication(raw)
-        && adapters.of(raw) == null) {
+        && adapters.of(type) == null) {
       visitPermitted(type, raw);
     }
     reached.add(ClassNames.elementType(raw));

@@ -40,7 +40,7 @@ public enum TypeKind {
       return STRING;
     } else if (raw.isArray()) {
       return raw.getComponentType().isPrimitive() ? PRIMITIVE_ARRAY : ARRAY;
-    } else if (adapters.of(raw) != null) {
+    } else if (adapters.of(type) != null) {
       return ADAPTED;
     } else if (raw.isEnum()) {
       return ENUM;

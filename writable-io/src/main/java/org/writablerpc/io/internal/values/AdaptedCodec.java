@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.lang.reflect.Type;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.internal.classes.Adapter;
+import org.writablerpc.io.ValueAdapter;
 import org.writablerpc.io.internal.classes.UserCode;
 import org.writablerpc.io.internal.compact.Decoder;
 import org.writablerpc.io.internal.compact.Encoder;
@@ -13,16 +13,18 @@ import org.writablerpc.io.internal.declared.Unsendable;
 /** A value type: its name, then one value of its wire type. */
 final class AdaptedCodec extends NamedCodec {
   private final CodecRegistry registry;
-  private final Adapter<?, ?> adapter;
+  private final Function<Object, ?> to;
+  private final Function<Object, ?> from;
   private final int footprint;
 
   /** Null until it is needed, since the wire type may lead back to this one. */
   private volatile @Nullable Codec wire;
 
-  AdaptedCodec(Type type, Adapter<?, ?> adapter, CodecRegistry registry) throws Unsendable {
+  AdaptedCodec(Type type, ValueAdapter adapter, CodecRegistry registry) throws Unsendable {
     super(type, registry);
     this.registry = registry;
-    this.adapter = adapter;
+    to = adapter.to();
+    from = adapter.from();
     footprint = Footprints.ofInstance(raw);
   }
 
@@ -36,7 +38,7 @@ final class AdaptedCodec extends NamedCodec {
     }
     out.scope().descend();
     out.writeTag(entry);
-    wire().write(out, convert(adapter.to(), value));
+    wire().write(out, convert(to, value));
     out.scope().ascend();
   }
 
@@ -52,18 +54,17 @@ final class AdaptedCodec extends NamedCodec {
     in.scope().ascend();
 
     in.scope().charge(footprint);
-    Object value = convert(adapter.from(), wireValue);
+    Object value = convert(from, wireValue);
     if (!raw.isInstance(value)) {
       throw mismatch(value);
     }
     return value;
   }
 
-  @SuppressWarnings("unchecked") // The codecs on either side have checked the input's class.
-  private Object convert(Function<?, ?> function, Object input) throws IOException {
+  private Object convert(Function<Object, ?> function, Object input) throws IOException {
     Object output;
     try {
-      output = ((Function<Object, ?>) function).apply(input);
+      output = function.apply(input);
     } catch (Throwable e) {
       throw UserCode.failure("The adapter of " + raw.getName(), e);
     }

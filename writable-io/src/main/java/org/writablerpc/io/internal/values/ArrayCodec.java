@@ -24,10 +24,10 @@ final class ArrayCodec extends Codec {
     super(type);
     arrayClass = Types.erase(type);
     elements = registry.codec(Types.component(type));
-    Class<?> component = arrayClass;
+    Type component = type;
     int count = 0;
-    for (; component.isArray() && !component.getComponentType().isPrimitive(); count++) {
-      component = component.getComponentType();
+    for (; Object[].class.isAssignableFrom(Types.erase(component)); count++) {
+      component = Types.component(component);
     }
     dimensions = count;
     innermost = registry.entry(component);

@@ -29,15 +29,20 @@ import org.writablerpc.io.internal.types.Types;
  * none of its class's code.
  */
 public final class CodecRegistry {
+  /** A factory may adapt a class with some type arguments and not with others. */
+  private record EntryKey(Class<?> raw, boolean adapted) {}
+
   private final AllowList allowList;
+  private final Adapters builtInAdapters;
   private final Adapters adapters;
   private final Map<Type, Codec> codecs = new ConcurrentHashMap<>();
-  private final Map<Class<?>, ClassEntry> entries = new ConcurrentHashMap<>();
+  private final Map<EntryKey, ClassEntry> entries = new ConcurrentHashMap<>();
   private final AtomicInteger lastId = new AtomicInteger();
 
   public CodecRegistry(AllowList allowList) {
     this.allowList = allowList;
     adapters = new Adapters(allowList.conf());
+    builtInAdapters = adapters.builtInOnly();
   }
 
   AllowList allowList() {
@@ -46,6 +51,11 @@ public final class CodecRegistry {
 
   public Adapters adapters() {
     return adapters;
+  }
+
+  /** Returns the adapters that may be asked about a class that has not been admitted. */
+  Adapters builtInAdapters() {
+    return builtInAdapters;
   }
 
   /** Returns the one codec of a concrete type. */
@@ -64,7 +74,7 @@ public final class CodecRegistry {
       case STRING -> new StringCodec();
       case PRIMITIVE_ARRAY -> new PrimitiveArrayCodec(raw);
       case ARRAY -> new ArrayCodec(type, this);
-      case ADAPTED -> new AdaptedCodec(type, requireNonNull(adapters.of(raw)), this);
+      case ADAPTED -> new AdaptedCodec(type, requireNonNull(adapters.of(type)), this);
       case ENUM -> new EnumCodec(raw, this);
       case WRITABLE -> {
         Extension extension = Extension.of(raw);
@@ -84,13 +94,15 @@ public final class CodecRegistry {
   }
 
   /** Returns how a body names {@code type}, which is not an array of objects. */
-  ClassEntry entry(Class<?> type) throws Unsendable {
-    ClassEntry entry = entries.get(type);
-    return entry != null ? entry : keepFirst(entries, type, newEntry(type));
+  ClassEntry entry(Type type) throws Unsendable {
+    EntryKey key = new EntryKey(Types.erase(type), adapters.of(type) != null);
+    ClassEntry entry = entries.get(key);
+    return entry != null ? entry : keepFirst(entries, key, newEntry(type));
   }
 
-  private ClassEntry newEntry(Class<?> type) throws Unsendable {
-    boolean plainJdk = ClassNames.isJdk(type) && !type.isEnum() && adapters.of(type) == null;
+  private ClassEntry newEntry(Type type) throws Unsendable {
+    Class<?> raw = Types.erase(type);
+    boolean plainJdk = ClassNames.isJdk(raw) && !raw.isEnum() && adapters.of(type) == null;
     Kind kind = switch (plainJdk ? TypeKind.ABSTRACT : TypeKind.of(type, adapters)) {
       case ADAPTED -> Kind.ADAPTED;
       case ENUM -> Kind.ENUM;
@@ -98,15 +110,15 @@ public final class CodecRegistry {
       case RECORD -> Kind.RECORD;
       default -> Kind.COMPONENT;
     };
-    String name = ClassNames.wireName(type);
-    int tag = adapters.isConfigured(type) ? -1 : MemberTypes.tagOf(type);
+    String name = ClassNames.wireName(raw);
+    int tag = adapters.isConfigured(type) ? -1 : MemberTypes.tagOf(raw);
     if (tag >= 0) {
       return ClassEntry.builtIn(tag, kind, name);
     }
     List<Member> members = new ArrayList<>();
     if (kind == Kind.RECORD) {
-      for (Field field : ClassLayout.of(type).fields()) {
-        members.add(MemberTypes.describe(field, type));
+      for (Field field : ClassLayout.of(raw).fields()) {
+        members.add(MemberTypes.describe(field, raw));
       }
     }
     return ClassEntry.named(lastId.incrementAndGet(), kind, name, members);

@@ -22,7 +22,7 @@ abstract class NamedCodec extends Codec {
   NamedCodec(Type type, CodecRegistry registry) throws Unsendable {
     super(type);
     raw = Types.erase(type);
-    entry = registry.entry(raw);
+    entry = registry.entry(type);
     subtypes = new SubtypeCodec(type, registry);
   }
 

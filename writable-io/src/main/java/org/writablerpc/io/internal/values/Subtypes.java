@@ -13,6 +13,7 @@ import org.writablerpc.io.internal.compact.Tags;
 import org.writablerpc.io.internal.declared.Container;
 import org.writablerpc.io.internal.declared.PlainContainers;
 import org.writablerpc.io.internal.declared.TypeKind;
+import org.writablerpc.io.internal.declared.Unsendable;
 import org.writablerpc.io.internal.types.Types;
 
 /** Decides which codec serves a class where another is declared, and whether it may be read. */
@@ -45,7 +46,7 @@ final class Subtypes {
 
   /** Returns the class as which values of class {@code actual} arrive. */
   private Class<?> representative(Class<?> actual) throws IOException {
-    Class<?> adapted = registry.adapters().covering(actual, raw);
+    Class<?> adapted = registry.adapters().covering(actual, declared);
     if (adapted != null) {
       return adapted;
     } else if (actual.getSuperclass() != null && actual.getSuperclass().isEnum()) {
@@ -115,12 +116,29 @@ final class Subtypes {
 
   private Class<?> component(String name) throws IOException {
     Class<?> type = find(name);
-    // The JDK's collections and abstract types are never built by name, so any may be a component.
-    if (!ClassNames.isJdk(type) || TypeKind.of(type, registry.adapters()).isNamed()) {
+    if (!isNeverBuiltByName(type)) {
       registry.allowList().check(type);
       checkFilter(type);
     }
     return type;
+  }
+
+  /** Whether a class is one of the JDK's collections or abstract types, which any array may have. */
+  private boolean isNeverBuiltByName(Class<?> type) throws Unsendable {
+    if (!ClassNames.isJdk(type)) {
+      return false;
+    }
+    // The application's factories must not see just any class that a peer names.
+    if (registry.adapters().anyConfigured() && !registry.allowList().admits(type)) {
+      try {
+        if (TypeKind.of(type, registry.builtInAdapters()).isNamed()) {
+          return false;
+        }
+      } catch (Unsendable noBuiltInEncoding) {
+        return false;
+      }
+    }
+    return !TypeKind.of(type, registry.adapters()).isNamed();
   }
 
   private Class<?> find(String name) throws IOException {
