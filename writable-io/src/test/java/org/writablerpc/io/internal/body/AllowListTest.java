@@ -257,11 +257,11 @@ class AllowListTest {
 
     for (Configuration conf : List.of(
         new Configuration().allow(BaitRecord.class),
-        new Configuration().allowPackage("org.writablerpc.io.codec"),
+        new Configuration().allowPackage("org.writablerpc.io.internal.body"),
         new Configuration().allowPackage("org.writablerpc"))) {
       assertEquals(new BaitRecord(), read(codec(conf, Object.class), body));
     }
-    Configuration prefix = new Configuration().allowPackage("org.writablerpc.io.cod");
+    Configuration prefix = new Configuration().allowPackage("org.writablerpc.io.internal.bod");
     assertFails(() -> read(codec(prefix, Object.class), body), "not allowed");
   }
 

@@ -134,14 +134,14 @@ class CompactBytesTest {
 
   @Test
   void anEnumIsItsNameAndATableEntry() throws IOException {
-    assertBytes("80 02 'L'  30 02 5c '" + PREFIX + "$Size' 00000031 01", Size.class, Size.L);
+    assertBytes("80 02 'L'  38 02 6c '" + PREFIX + "$Size' 00000039 01", Size.class, Size.L);
   }
 
   @Test
   void aRecordListsItsMembersInTheTable() throws IOException {
     assertBytes(
-        "80 05 00000002 0b 01 09 02 'a'  42 04 5c '" + PREFIX + "$Line' 02 0a 'count' 05"
-            + " 08 'tags' 7f ab32b2a5  00000043 01",
+        "80 05 00000002 0b 01 09 02 'a'  4a 04 6c '" + PREFIX + "$Line' 02 0a 'count' 05"
+            + " 08 'tags' 7f ab32b2a5  0000004b 01",
         Line.class,
         new Line(2, List.of("a")));
   }
@@ -161,7 +161,7 @@ class CompactBytesTest {
   @Test
   void aTableIndexPast126FollowsItsTag() throws IOException {
     String others = "03 02 02 'E'".repeat(127);
-    byte[] body = bytes("ff 7f 02 'L'" + others + "30 02 5c '" + PREFIX + "$Size' 0000022d 01");
+    byte[] body = bytes("ff 7f 02 'L'" + others + "38 02 6c '" + PREFIX + "$Size' 00000235 01");
 
     assertEquals(Size.L, read(Size.class, body));
   }
