@@ -40,8 +40,8 @@ public abstract class AbstractMapWritable implements Writable, Configurable {
 
   /** Returns the class that has {@code id}, or null. */
   protected @Nullable Class<?> getClass(byte id) {
-    Instantiator maker = table.makerOf(id);
-    return maker == null ? null : maker.type();
+    Instantiator instantiator = table.instantiatorOf(id);
+    return instantiator == null ? null : instantiator.type();
   }
 
   /** Returns the id of {@code type}, or -1. */
@@ -109,7 +109,7 @@ public abstract class AbstractMapWritable implements Writable, Configurable {
 
   final void writeMap(DataOutput out, Map<? extends Writable, Writable> entries)
       throws IOException {
-    CodecContext scope = CodecContext.enter(conf);
+    CodecContext context = CodecContext.enter(conf);
     try {
       if (viewed) {
         completeTable(entries);
@@ -127,7 +127,7 @@ public abstract class AbstractMapWritable implements Writable, Configurable {
         value.write(out);
       }
     } finally {
-      scope.exit();
+      context.exit();
     }
   }
 
@@ -149,14 +149,14 @@ public abstract class AbstractMapWritable implements Writable, Configurable {
 
   /** Reads the table, then passes each entry to a map that the caller has cleared. */
   final void readMap(DataInput in, EntryReceiver receiver) throws IOException {
-    CodecContext scope = CodecContext.enter(conf);
+    CodecContext context = CodecContext.enter(conf);
     try {
       table = ClassTable.read(in, conf);
       DataInput direct = Buffers.direct(in);
       int count = Payloads.checkLength(direct.readInt(), "A map");
-      Configuration given = conf != null ? conf : scope.conf();
+      Configuration given = conf != null ? conf : context.conf();
       for (int i = 0; i < count; i++) {
-        scope.charge(ENTRY_BYTES);
+        context.charge(ENTRY_BYTES);
         Writable key = build(Buffers.direct(in).readByte(), given);
         key.readFields(in);
         Writable value = build(Buffers.direct(in).readByte(), given);
@@ -164,16 +164,16 @@ public abstract class AbstractMapWritable implements Writable, Configurable {
         receiver.put(key, value);
       }
     } finally {
-      scope.exit();
+      context.exit();
     }
   }
 
   private Writable build(byte id, @Nullable Configuration given) throws IOException {
-    Instantiator maker = table.makerOf(id);
-    if (maker == null) {
+    Instantiator instantiator = table.instantiatorOf(id);
+    if (instantiator == null) {
       throw new IOException("A map entry has the class id " + id + ", which is not in its table");
     }
-    return maker.newForReading(given);
+    return instantiator.newForReading(given);
   }
 
   /** Takes the entries of a map as they are read. */

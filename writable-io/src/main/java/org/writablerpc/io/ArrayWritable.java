@@ -76,22 +76,22 @@ public class ArrayWritable implements Writable {
   @Override
   public void write(DataOutput out) throws IOException {
     Writable[] checked = elements.check(values);
-    CodecContext scope = CodecContext.enter(null);
+    CodecContext context = CodecContext.enter(null);
     try {
       Buffers.writeInt(out, checked.length);
       Elements.write(out, checked);
     } finally {
-      scope.exit();
+      context.exit();
     }
   }
 
   @Override
   public void readFields(DataInput in) throws IOException {
-    CodecContext scope = CodecContext.enter(null);
+    CodecContext context = CodecContext.enter(null);
     try {
-      values = elements.read(in, Buffers.direct(in).readInt(), scope);
+      values = elements.read(in, Buffers.direct(in).readInt(), context);
     } finally {
-      scope.exit();
+      context.exit();
     }
   }
 

@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A value whose order, equality and hash are those of its bytes. */
 public abstract class BinaryComparable implements Comparable<BinaryComparable> {
-  /** For subclasses. */
+  /** Creates an instance of a subclass. */
   public BinaryComparable() {}
 
   /** Returns how many bytes of {@link #getBytes} are content. */

@@ -36,7 +36,7 @@ final class ClassTable {
     VIntWritable.class,
     VLongWritable.class
   };
-  private static final Instantiator[] FIXED_MAKERS =
+  private static final Instantiator[] FIXED_INSTANTIATORS =
       Arrays.stream(FIXED).map(Instantiator::of).toArray(Instantiator[]::new);
 
   private final Instantiator[] listed;
@@ -74,12 +74,12 @@ final class ClassTable {
   }
 
   @Nullable
-  Instantiator makerOf(byte id) {
+  Instantiator instantiatorOf(byte id) {
     if (id > 0) {
       return id <= listed.length ? listed[id - 1] : null;
     }
     int index = id - FIRST_FIXED_ID;
-    return index >= 0 && index < FIXED.length ? FIXED_MAKERS[index] : null;
+    return index >= 0 && index < FIXED.length ? FIXED_INSTANTIATORS[index] : null;
   }
 
   void write(DataOutput out) throws IOException {
@@ -98,7 +98,7 @@ final class ClassTable {
     if (count == 0) {
       return EMPTY;
     }
-    CodecContext scope = CodecContext.current();
+    CodecContext context = CodecContext.current();
     Instantiator[] listed = new Instantiator[count];
     for (int i = 0; i < count; i++) {
       byte id = direct.readByte();
@@ -106,7 +106,7 @@ final class ClassTable {
         throw new IOException(
             "A map's table of " + count + " classes has a wrong or repeated id: " + id);
       }
-      listed[id - 1] = Instantiator.of(scope.loadClass(direct.readUTF(), Writable.class, conf));
+      listed[id - 1] = Instantiator.of(context.loadClass(direct.readUTF(), Writable.class, conf));
     }
     return new ClassTable(listed);
   }

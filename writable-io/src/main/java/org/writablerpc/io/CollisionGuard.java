@@ -14,7 +14,10 @@ import org.writablerpc.io.internal.classes.CodecContext;
  * keys are never refused: their hash is the application's to choose.
  */
 final class CollisionGuard {
+  /** Each key is compared with all others of its hash, so this bounds the work for one key. */
   private static final int MAX_KEYS_PER_HASH = 1024;
+
+  /** The counters take 128 KiB, and are enough that different hashes seldom share one. */
   private static final int SLOT_BITS = 16;
 
   /** Honest keys of these share hashes. HashMap copes, provided that they are of one class. */

@@ -21,7 +21,7 @@ public abstract class CompressedWritable implements Writable {
   /** What was read and has not been inflated; while it is here, the fields are stale. */
   private @Nullable Stored stored;
 
-  /** For subclasses. */
+  /** Creates an instance of a subclass. */
   public CompressedWritable() {}
 
   /** Writes the fields. */
@@ -46,13 +46,13 @@ public abstract class CompressedWritable implements Writable {
   public final void readFields(DataInput in) throws IOException {
     DataInput direct = Buffers.direct(in);
     int length = Payloads.checkLength(direct.readInt(), "A CompressedWritable");
-    CodecContext scope =
+    CodecContext context =
         CodecContext.enter(this instanceof Configurable own ? own.getConf() : null);
     try {
-      scope.charge(3 * Elements.OBJECT_BYTES);
-      stored = new Stored(Payloads.read(direct, length), scope.capture());
+      context.charge(3 * Elements.OBJECT_BYTES);
+      stored = new Stored(Payloads.read(direct, length), context.capture());
     } finally {
-      scope.exit();
+      context.exit();
     }
   }
 

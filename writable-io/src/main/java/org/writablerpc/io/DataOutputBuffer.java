@@ -11,6 +11,7 @@ import org.writablerpc.io.internal.bytes.Payloads;
 /** A reusable {@link java.io.DataOutput} over a growing byte array. Not thread-safe. */
 @SuppressWarnings("UnsynchronizedOverridesSynchronized") // One thread owns a buffer.
 public class DataOutputBuffer extends DataOutputStream {
+  /** The same as a {@code ByteArrayOutputStream} starts with. */
   static final int DEFAULT_CAPACITY = 32;
 
   final ByteSink sink;

@@ -18,6 +18,7 @@ final class Elements {
   /** A guess at the heap that a small object and a reference to it take. */
   static final int OBJECT_BYTES = 32;
 
+  /** The slots that a declared count gets before any element arrives, so a false count costs little. */
   private static final int FIRST_STEP = 1024;
 
   private static final ClassValue<Elements> BY_CLASS = new ClassValue<>() {
@@ -28,7 +29,7 @@ final class Elements {
   };
 
   private final Class<? extends Writable> type;
-  private final Instantiator maker;
+  private final Instantiator instantiator;
 
   /** The class that declares this one's {@code write}; found on first use. */
   private volatile @Nullable Class<?> writer;
@@ -37,7 +38,7 @@ final class Elements {
 
   private Elements(Class<? extends Writable> type) {
     this.type = type;
-    this.maker = Instantiator.of(type);
+    this.instantiator = Instantiator.of(type);
   }
 
   static Elements of(@Nullable Class<?> type) {
@@ -72,7 +73,7 @@ final class Elements {
   private boolean canStandIn(Writable value) {
     return type.isInstance(value)
         && (Modifier.isAbstract(type.getModifiers())
-            || maker.factory() != null
+            || instantiator.factory() != null
             || of(value.getClass()).writer() == writer());
   }
 
@@ -96,32 +97,32 @@ final class Elements {
   }
 
   /** Reads a declared count of values, taking memory only for those that arrive. */
-  Writable[] read(DataInput in, int count, CodecContext scope) throws IOException {
+  Writable[] read(DataInput in, int count, CodecContext context) throws IOException {
     Writable[] values = new Writable[Math.min(Payloads.checkLength(count, "An array"), FIRST_STEP)];
     if (count == 0) {
       return values;
     }
-    Configuration conf = scope.conf();
+    Configuration conf = context.conf();
     ByteSource source = Buffers.direct(in) instanceof ByteSource direct ? direct : null;
     int start = source != null ? source.position() : 0;
-    values[0] = readOne(in, conf, scope);
+    values[0] = readOne(in, conf, context);
     // New instances all start alike, so if the first takes no bytes, the input bounds none of them.
     if (source != null ? source.position() == start : writesNothing(values[0])) {
-      scope.countEmptyElements(count);
+      context.countEmptyElements(count);
     }
     for (int i = 1; i < count; i++) {
       if (i == values.length) {
         values = Arrays.copyOf(values, Payloads.nextStep(i, count, FIRST_STEP));
       }
-      values[i] = readOne(in, conf, scope);
+      values[i] = readOne(in, conf, context);
     }
     return values;
   }
 
-  private Writable readOne(DataInput in, @Nullable Configuration conf, CodecContext scope)
+  private Writable readOne(DataInput in, @Nullable Configuration conf, CodecContext context)
       throws IOException {
-    scope.charge(OBJECT_BYTES);
-    Writable value = maker.newForReading(conf);
+    context.charge(OBJECT_BYTES);
+    Writable value = instantiator.newForReading(conf);
     value.readFields(in);
     return value;
   }

@@ -29,7 +29,7 @@ public class EnumSetWritable<E extends Enum<E>> extends AbstractCollection<E>
   private @Nullable Class<E> elementType;
   private @Nullable Configuration conf;
 
-  /** For reading into. */
+  /** Creates an instance to read into. */
   EnumSetWritable() {}
 
   /** Adopts a set that is neither null nor empty. */

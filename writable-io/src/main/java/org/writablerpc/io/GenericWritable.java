@@ -13,6 +13,7 @@ import org.writablerpc.io.internal.classes.Instantiator;
  * far smaller than an ObjectWritable, and the input cannot name any other class.
  */
 public abstract class GenericWritable implements Writable, Configurable {
+  /** A type's index is written as one byte. */
   private static final int MAX_TYPES = 255;
 
   private int index;
@@ -54,12 +55,12 @@ public abstract class GenericWritable implements Writable, Configurable {
           "Cannot write a " + getClass().getName() + " whose value has not been set");
     }
     Instantiator.checkReadable(held.getClass());
-    CodecContext scope = CodecContext.enter(conf);
+    CodecContext context = CodecContext.enter(conf);
     try {
       Buffers.writeByte(out, index);
       held.write(out);
     } finally {
-      scope.exit();
+      context.exit();
     }
   }
 
@@ -71,16 +72,16 @@ public abstract class GenericWritable implements Writable, Configurable {
       throw new IOException(getClass().getName() + " has " + types.length
           + " types, but the input has index " + found);
     }
-    CodecContext scope = CodecContext.enter(conf);
+    CodecContext context = CodecContext.enter(conf);
     try {
-      scope.charge(Elements.OBJECT_BYTES);
+      context.charge(Elements.OBJECT_BYTES);
       Writable read =
-          Instantiator.of(types[found]).newForReading(conf != null ? conf : scope.conf());
+          Instantiator.of(types[found]).newForReading(conf != null ? conf : context.conf());
       read.readFields(in);
       index = found;
       value = read;
     } finally {
-      scope.exit();
+      context.exit();
     }
   }
 

@@ -19,7 +19,7 @@ import org.writablerpc.io.internal.classic.ClassicReader;
 import org.writablerpc.io.internal.classic.ClassicWriter;
 
 /**
- * A value together with the name of its class. There are two spellings:
+ * A value together with the name of its class. There are two encodings:
  *
  * <ul>
  *   <li><b>Classic</b> is Hadoop's, byte for byte, and carries primitives, strings, enums, arrays
@@ -97,7 +97,7 @@ public class ObjectWritable implements Writable, Configurable {
     return "OW[class=" + declaredClass + ",value=" + instance + "]";
   }
 
-  /** Writes a value in the classic spelling, in which every element of an array names its class. */
+  /** Writes a value in the classic encoding, in which every element of an array names its class. */
   public static void writeObject(
       DataOutput out,
       @Nullable Object instance,
@@ -108,10 +108,10 @@ public class ObjectWritable implements Writable, Configurable {
   }
 
   /**
-   * Writes a value in the classic spelling. A box is written as its primitive.
+   * Writes a value in the classic encoding. A box is written as its primitive.
    *
    * @param allowCompactArrays whether an array of primitives names its component only once
-   * @throws IOException also for a declared class that the spelling cannot carry, and for a string
+   * @throws IOException also for a declared class that the encoding cannot carry, and for a string
    *     of over 65,535 bytes
    */
   public static void writeObject(
@@ -129,13 +129,13 @@ public class ObjectWritable implements Writable, Configurable {
     }
   }
 
-  /** Reads a value in the classic spelling. */
+  /** Reads a value in the classic encoding. */
   public static @Nullable Object readObject(DataInput in, @Nullable Configuration conf)
       throws IOException {
     return readObject(in, null, conf);
   }
 
-  /** Reads a value in the classic spelling, and stores it in {@code target} if there is one. */
+  /** Reads a value in the classic encoding, and stores it in {@code target} if there is one. */
   public static @Nullable Object readObject(
       DataInput in, @Nullable ObjectWritable target, @Nullable Configuration conf)
       throws IOException {

@@ -10,6 +10,7 @@ import org.writablerpc.io.internal.bytes.VarInts;
 
 /** The order and the hash of serialized keys. */
 final class RawOrder {
+  /** Only beyond this length is the JDK's vectorized comparison worth its set-up. */
   private static final int SHORT_KEY = 64;
 
   private static final VarHandle WORD =

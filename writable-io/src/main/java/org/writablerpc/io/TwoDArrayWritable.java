@@ -59,7 +59,7 @@ public class TwoDArrayWritable implements Writable {
     for (Writable[] row : held) {
       elements.check(row);
     }
-    CodecContext scope = CodecContext.enter(null);
+    CodecContext context = CodecContext.enter(null);
     try {
       Buffers.writeInt(out, held.length);
       for (Writable[] row : held) {
@@ -69,24 +69,24 @@ public class TwoDArrayWritable implements Writable {
         Elements.write(out, row);
       }
     } finally {
-      scope.exit();
+      context.exit();
     }
   }
 
   @Override
   public void readFields(DataInput in) throws IOException {
-    CodecContext scope = CodecContext.enter(null);
+    CodecContext context = CodecContext.enter(null);
     try {
       DataInput direct = Buffers.direct(in);
       int[] lengths = (int[]) PrimitiveArrays.INT.read(direct, direct.readInt());
-      scope.charge((long) lengths.length * Elements.OBJECT_BYTES);
+      context.charge((long) lengths.length * Elements.OBJECT_BYTES);
       Writable[][] read = new Writable[lengths.length][];
       for (int i = 0; i < read.length; i++) {
-        read[i] = elements.read(in, lengths[i], scope);
+        read[i] = elements.read(in, lengths[i], context);
       }
       rows = read;
     } finally {
-      scope.exit();
+      context.exit();
     }
   }
 }

@@ -9,7 +9,7 @@ import java.io.IOException;
  * and {@code readFields}, and may catch {@link VersionMismatchException} to read an older layout.
  */
 public abstract class VersionedWritable implements Writable {
-  /** For subclasses. */
+  /** Creates an instance of a subclass. */
   public VersionedWritable() {}
 
   /** Returns the version of the layout that this class writes. */

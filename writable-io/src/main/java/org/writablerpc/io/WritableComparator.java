@@ -32,23 +32,32 @@ public class WritableComparator implements RawComparator, Configurable {
   /** Keys that no comparison is using. Each takes them out, or makes its own if they are gone. */
   private final AtomicReference<KeyPair> idleKeys = new AtomicReference<>();
 
-  /** For a subclass that overrides the raw comparison, and so needs no key class. */
+  /**
+   * Creates the comparator of a subclass that overrides the raw comparison, and so needs no key
+   * class.
+   */
   protected WritableComparator() {
     this(null);
   }
 
-  /** For keys of {@code keyClass}. */
+  /** Creates a comparator for keys of {@code keyClass}. */
   protected WritableComparator(@Nullable Class<? extends WritableComparable> keyClass) {
     this(keyClass, null, false);
   }
 
-  /** For keys of {@code keyClass}. They are built when needed, whatever the flag says. */
+  /**
+   * Creates a comparator for keys of {@code keyClass}. They are built when needed, whatever the
+   * flag says.
+   */
   protected WritableComparator(
       @Nullable Class<? extends WritableComparable> keyClass, boolean createInstances) {
     this(keyClass, null, createInstances);
   }
 
-  /** For keys of {@code keyClass}, which get {@code conf}, or an empty one if that is null. */
+  /**
+   * Creates a comparator for keys of {@code keyClass}, which get {@code conf}, or an empty one if
+   * that is null.
+   */
   protected WritableComparator(
       @Nullable Class<? extends WritableComparable> keyClass,
       @Nullable Configuration conf,

@@ -25,7 +25,10 @@ import org.writablerpc.io.internal.classes.UserCode;
  */
 public final class WritableUtils {
   private static final int NULL_LENGTH = -1;
+
+  /** An estimate of the heap that a string and a reference to it take, apart from its text. */
   private static final int STRING_OVERHEAD = 48;
+
   private static final int DUMP_WIDTH = 16;
 
   private WritableUtils() {}
@@ -260,16 +263,16 @@ public final class WritableUtils {
     if (count == NULL_LENGTH) {
       return null;
     }
-    CodecContext scope = CodecContext.enter(null);
+    CodecContext context = CodecContext.enter(null);
     try {
       List<@Nullable String> strings = new ArrayList<>();
       while (strings.size() < count) {
-        scope.charge(STRING_OVERHEAD);
+        context.charge(STRING_OVERHEAD);
         strings.add(reader.read(in));
       }
       return strings.toArray(new String[0]);
     } finally {
-      scope.exit();
+      context.exit();
     }
   }
 

@@ -27,7 +27,7 @@ class Utf8Test {
   }
 
   @Test
-  void readsTheOtherSpellingsOfNulAndOfSupplementaryCharacters() throws IOException {
+  void readsTheOtherEncodingsOfNulAndOfSupplementaryCharacters() throws IOException {
     assertEquals("\0😀", UTF8.fromBytes(unhex("c0 80 f0 9f 98 80")));
   }
 

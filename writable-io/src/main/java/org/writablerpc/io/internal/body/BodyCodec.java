@@ -33,7 +33,7 @@ public final class BodyCodec {
     this.maxDepth = maxDepth;
   }
 
-  /** Returns a codec under the same rules for the classic spelling, which names erased classes. */
+  /** Returns a codec under the same rules for the classic encoding, which names erased classes. */
   @SuppressWarnings("exports") // Its package is exported to the one module that asks.
   public ClassicBody classic(List<Class<?>> declared) {
     return new ClassicBody(declared, allowList, maxDepth);
@@ -105,10 +105,10 @@ public final class BodyCodec {
         throw new IOException("Expected %d values but found %d more bytes after them"
             .formatted(codecs.length, in.source().remaining()));
       }
-      in.scope().rethrowMeterFailure();
+      in.context().rethrowMeterFailure();
       return value;
     } catch (Throwable e) {
-      in.scope().rethrowMeterFailure();
+      in.context().rethrowMeterFailure();
       throw explain(in.path(), "Reading", e, values == null, i);
     } finally {
       in.close();

@@ -47,16 +47,16 @@ public final class Codecs {
       types.add(Types.concrete(type));
     }
     allowList.addReachable(ReachableTypes.reachable(types, registry.adapters()));
-    return ofSurveyed(types);
+    return ofChecked(types);
   }
 
   /** Like {@link #body} for one concrete type, but it admits no class. */
   BodyCodec outgoing(Type type) {
     ReachableTypes.reachable(List.of(type), registry.adapters());
-    return ofSurveyed(List.of(type));
+    return ofChecked(List.of(type));
   }
 
-  private BodyCodec ofSurveyed(List<Type> types) {
+  private BodyCodec ofChecked(List<Type> types) {
     Codec[] codecs = new Codec[types.size()];
     try {
       for (int i = 0; i < codecs.length; i++) {

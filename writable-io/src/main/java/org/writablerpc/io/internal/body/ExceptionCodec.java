@@ -261,14 +261,14 @@ public final class ExceptionCodec {
   private void fill(Throwable exception, byte[] fields, MemoryMeter meter) throws IOException {
     String action = exception.getClass().getName() + ".readFields";
     ByteSource in = new ByteSource(fields, 0, fields.length);
-    CodecContext scope = CodecContext.open(allowList, maxDepth, meter);
+    CodecContext context = CodecContext.open(allowList, maxDepth, meter);
     try {
       ReflectionUtils.setConf(exception, allowList.conf());
       ((Writable) exception).readFields(in);
     } catch (IOException | RuntimeException | StackOverflowError e) {
       throw UserCode.failure(action, e);
     } finally {
-      scope.close();
+      context.close();
     }
     if (in.remaining() > 0) {
       throw new IOException("%s read %d of the %d bytes that were written"

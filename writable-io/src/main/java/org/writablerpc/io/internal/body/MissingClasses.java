@@ -11,15 +11,18 @@ import org.writablerpc.io.internal.classes.AllowList;
  * has, and each search in vain goes through every jar. Thread-safe, and of a bounded size.
  */
 final class MissingClasses {
+  /** Few names are kept, because the list is scanned and a peer chooses its content. */
   private static final int MOST_NAMES = 8;
+
+  /** Longer names are not kept, so that a peer cannot fill the heap with them. */
   private static final int LONGEST_NAME = 256;
 
-  /** So that a class that is allowed or installed later is still found. */
+  /** A miss is soon forgotten, so that a class that is allowed or installed later is still found. */
   private static final long REMEMBERED_NANOS = 100_000_000;
 
   private record Miss(String name, long at) {}
 
-  /** Newest first. A lost update costs one more search. */
+  /** The misses, newest first. A lost update costs one more search. */
   private volatile List<Miss> misses = List.of();
 
   @Nullable

@@ -91,7 +91,7 @@ public final class ByteSource extends InputStream implements DataInput {
     return offset;
   }
 
-  /** Whether the bytes before the position spell {@code length}, as a short or an int would. */
+  /** Whether the bytes before the position encode {@code length}, as a short or an int would. */
   public boolean followsLength(int length) {
     return length > 0
         && position >= Short.BYTES

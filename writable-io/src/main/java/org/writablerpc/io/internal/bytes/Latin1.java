@@ -2,7 +2,7 @@ package org.writablerpc.io.internal.bytes;
 
 /**
  * Strings of one byte a char, which is how the JVM holds most of them, copied with no array in
- * between. ASCII is the part of these that every string form spells alike.
+ * between. ASCII is the part of these that every string form encodes alike.
  */
 @SuppressWarnings(
     "deprecation") // Those methods of String are exact here, and the JIT inlines them.

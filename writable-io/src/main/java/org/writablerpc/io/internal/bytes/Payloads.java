@@ -12,7 +12,7 @@ import java.util.Arrays;
  * in step with their arrival, so that four bytes of input cannot cost a gigabyte.
  */
 public final class Payloads {
-  /** What a claim alone may cost, in bytes. */
+  /** The bytes that a declared length gets before any data arrives, so a false length costs little. */
   static final int FIRST_STEP = 8192;
 
   private Payloads() {}

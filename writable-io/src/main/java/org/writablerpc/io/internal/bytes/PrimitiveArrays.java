@@ -7,7 +7,10 @@ import java.lang.reflect.Array;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Arrays of each primitive type in bulk: the values as {@link DataOutput} writes them, with no count. */
+/**
+ * Arrays of each primitive type in bulk: the values as {@link DataOutput} writes them, with no
+ * count.
+ */
 public enum PrimitiveArrays {
   BOOLEAN(boolean.class, 1) {
     @Override

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * gives a string whose hash code is at hand. Thread-safe, and of a fixed size.
  */
 public final class RecentNames {
+  /** Nearly all class names are shorter, and the limit bounds the heap that the cache keeps. */
   private static final int MAX_BYTES = 256;
 
   /** Threads race for the slots, whose content is immutable. */

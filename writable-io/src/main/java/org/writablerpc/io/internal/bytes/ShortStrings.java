@@ -19,6 +19,7 @@ public final class ShortStrings {
   /** The most bytes that the prefix can count. */
   public static final int MAX_BYTES = 0xffff;
 
+  /** Enough for the longest sequence, which is a surrogate pair of three bytes each. */
   private static final int BYTES_SHOWN_IN_ERRORS = 6;
 
   private ShortStrings() {}

@@ -7,6 +7,7 @@ import org.writablerpc.io.Writable;
 
 /** Turns the wire name of a class or an array into that class. Owned by one {@link CodecContext}. */
 final class ClassLookup {
+  /** The JVM allows an array no more dimensions than this. */
   private static final int MAX_DIMENSIONS = 255;
 
   private @Nullable ClassFinder last;

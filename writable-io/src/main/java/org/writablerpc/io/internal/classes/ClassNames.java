@@ -45,7 +45,10 @@ public final class ClassNames {
 
   private static final String OUR_PACKAGE = "org.writablerpc.io.";
   private static final Set<String> BUILT_IN = Set.copyOf(WRITABLES);
+
+  /** Enough to recognize a name, and too little for a peer to flood a log. */
   private static final int MAX_QUOTED_CHARS = 200;
+
   private static final Map<String, Class<?>> PRIMITIVES = Map.of(
       "boolean", boolean.class,
       "byte", byte.class,

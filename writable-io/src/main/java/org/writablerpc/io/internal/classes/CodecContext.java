@@ -15,12 +15,12 @@ import org.writablerpc.io.internal.bytes.MemoryMeter;
  * decoding through users' {@code readFields}, whatever buffer or configuration that code uses.
  *
  * <pre>{@code
- * ReadScope scope = ReadScope.enter(conf);
+ * CodecContext context = CodecContext.enter(conf);
  * try {
- *   Class<?> type = scope.loadClass(name, Writable.class, conf);
+ *   Class<?> type = context.loadClass(name, Writable.class, conf);
  *   ...
  * } finally {
- *   scope.exit();
+ *   context.exit();
  * }
  * }</pre>
  *
@@ -30,29 +30,30 @@ import org.writablerpc.io.internal.bytes.MemoryMeter;
  * <p>Owned by one thread, and reused. While idle it refers to nothing of the application's.
  */
 public final class CodecContext {
+  /** Bytes are reported in steps of this size, so that a small value never touches the shared meter. */
   private static final long METER_STEP = 16 << 10;
 
   /**
-   * Weak, or each thread that once made a call would keep this library's class loader. While a scope
+   * Weak, or each thread that once made a call would keep this library's class loader. While a context
    * is in use, the code that will end it refers to it.
    */
-  private static final ThreadLocal<WeakReference<Scopes>> SCOPES = new ThreadLocal<>();
+  private static final ThreadLocal<WeakReference<ContextStack>> STACKS = new ThreadLocal<>();
 
-  private final Scopes scopes;
+  private final ContextStack stack;
   private final ClassLookup lookup = new ClassLookup();
 
-  /** Whether this scope was opened for a body, and so outlasts its containers. */
+  /** Whether this context was opened for a body, and so outlasts its containers. */
   private boolean opened;
 
   private @Nullable AllowList allowList;
   private @Nullable Configuration conf;
 
-  /** The depth at which {@link #conf} was adopted, or 0 if it lasts as long as the scope. */
+  /** The depth at which {@link #conf} was adopted, or 0 if it lasts as long as the context. */
   private int confDepth;
 
   private int depth;
 
-  /** 0 until it is needed, which it is not for a flat value. */
+  /** The depth limit, or 0 until it is looked up. A flat value never needs it. */
   private int maxDepth;
 
   private long emptyElements;
@@ -66,34 +67,34 @@ public final class CodecContext {
 
   private @Nullable Object attachment;
 
-  private CodecContext(Scopes scopes) {
-    this.scopes = scopes;
+  private CodecContext(ContextStack stack) {
+    this.stack = stack;
   }
 
-  private static Scopes ofThisThread() {
-    WeakReference<Scopes> known = SCOPES.get();
-    Scopes scopes = known == null ? null : known.get();
-    if (scopes == null) {
-      scopes = new Scopes();
-      SCOPES.set(new WeakReference<>(scopes));
+  private static ContextStack ofThisThread() {
+    WeakReference<ContextStack> known = STACKS.get();
+    ContextStack stack = known == null ? null : known.get();
+    if (stack == null) {
+      stack = new ContextStack();
+      STACKS.set(new WeakReference<>(stack));
     }
-    return scopes;
+    return stack;
   }
 
-  /** Returns this thread's scope. */
+  /** Returns this thread's context. */
   public static CodecContext current() {
-    Scopes scopes = ofThisThread();
-    return scopes.all.get(scopes.top);
+    ContextStack stack = ofThisThread();
+    return stack.all.get(stack.top);
   }
 
   /** Goes one level deeper, to read or write a container. Pair it with {@link #exit}. */
   public static CodecContext enter(@Nullable Configuration conf) throws LimitExceededException {
-    CodecContext scope = current();
-    scope.enterWith(conf);
-    return scope;
+    CodecContext context = current();
+    context.enterWith(conf);
+    return context;
   }
 
-  /** Like {@link #enter}, for code that already has the scope. */
+  /** Like {@link #enter}, for code that already has the context. */
   public void enterWith(@Nullable Configuration given) throws LimitExceededException {
     descend();
     if (given != null && conf() == null) {
@@ -103,7 +104,7 @@ public final class CodecContext {
     }
   }
 
-  /** Goes one level deeper in a scope that is open or entered. Pair it with {@link #ascend}. */
+  /** Goes one level deeper in a context that is open or entered. Pair it with {@link #ascend}. */
   public void descend() throws LimitExceededException {
     if (depth >= maxDepth && depth > 0) {
       checkDepth();
@@ -229,7 +230,7 @@ public final class CodecContext {
   }
 
   /** Counts and {@linkplain #charge charges} inflated bytes. Call it between enter and exit. */
-  public void chargeInflated(long bytes) throws IOException {
+  void chargeInflated(long bytes) throws IOException {
     long max = CodecLimits.maxInflatedBytes(conf());
     if (inflated().addAndGet(bytes) > max) {
       throw new LimitExceededException(
@@ -246,13 +247,13 @@ public final class CodecContext {
     return inflated;
   }
 
-  /** Returns this scope's rules, for bytes that are decoded later. Call it between enter and exit. */
+  /** Returns this context's rules, for bytes that are decoded later. Call it between enter and exit. */
   public Captured capture() {
     return new Captured(allowList, conf, depth, maxDepth, inflated());
   }
 
   /**
-   * Opens a scope of its own for one body, even inside another. Pair it with {@link #close}.
+   * Opens a context of its own for one body, even inside another. Pair it with {@link #close}.
    *
    * @param allowList the protocol's list, or null to write
    */
@@ -260,17 +261,17 @@ public final class CodecContext {
       @Nullable AllowList allowList, int maxDepth, @Nullable MemoryMeter meter) {
     ClassLoader outerLoader =
         allowList != null && Extension.ANY_INSTALLED ? Extension.enterContext(allowList) : null;
-    Scopes scopes = ofThisThread();
-    if (++scopes.top == scopes.all.size()) {
-      scopes.all.add(new CodecContext(scopes));
+    ContextStack stack = ofThisThread();
+    if (++stack.top == stack.all.size()) {
+      stack.all.add(new CodecContext(stack));
     }
-    CodecContext scope = scopes.all.get(scopes.top);
-    scope.opened = true;
-    scope.outerLoader = outerLoader;
-    scope.allowList = allowList;
-    scope.maxDepth = maxDepth;
-    scope.meter = meter;
-    return scope;
+    CodecContext context = stack.all.get(stack.top);
+    context.opened = true;
+    context.outerLoader = outerLoader;
+    context.allowList = allowList;
+    context.maxDepth = maxDepth;
+    context.meter = meter;
+    return context;
   }
 
   /** Ends what {@link #open} began, at whatever depth a failure left it. */
@@ -280,7 +281,7 @@ public final class CodecContext {
       outerLoader = null;
     }
     clear();
-    scopes.top--;
+    stack.top--;
   }
 
   private void clear() {
@@ -296,17 +297,17 @@ public final class CodecContext {
     meterFailure = null;
   }
 
-  /** Returns the reusable state that the engine keeps with this scope, or null at first. */
+  /** Returns the reusable state that the engine keeps with this context, or null at first. */
   public @Nullable Object attachment() {
     return attachment;
   }
 
-  /** Keeps reusable state with this scope. */
+  /** Keeps reusable state with this context. */
   public void attach(Object state) {
     attachment = state;
   }
 
-  /** Work that reads. */
+  /** Code that decodes bytes under captured rules. */
   @FunctionalInterface
   public interface Reading {
     /** Does the work. */
@@ -337,25 +338,25 @@ public final class CodecContext {
     /** Runs {@code reading} on this thread under those rules, at the depth where they were taken. */
     public void run(Reading reading) throws IOException {
       CodecContext outer = current();
-      CodecContext scope =
+      CodecContext context =
           open(allowList != null ? allowList : outer.allowList, maxDepth, outer::charge);
       try {
-        scope.conf = conf;
-        scope.depth = Math.max(depth, outer.depth);
-        scope.inflated = inflated;
+        context.conf = conf;
+        context.depth = Math.max(depth, outer.depth);
+        context.inflated = inflated;
         reading.run();
       } finally {
-        scope.close();
+        context.close();
       }
     }
   }
 
-  /** One thread's scopes: the first serves outside calls, and each open body has a further one. */
-  private static final class Scopes {
+  /** One thread's contexts: the first serves outside calls, and each open body has a further one. */
+  private static final class ContextStack {
     final List<CodecContext> all = new ArrayList<>();
     int top;
 
-    Scopes() {
+    ContextStack() {
       all.add(new CodecContext(this));
     }
   }

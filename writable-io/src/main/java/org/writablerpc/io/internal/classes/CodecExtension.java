@@ -7,13 +7,13 @@ import org.jspecify.annotations.Nullable;
 import org.writablerpc.io.internal.bytes.ByteSource;
 
 /**
- * Adds another library's Writables to both spellings. Found by a {@link java.util.ServiceLoader}.
+ * Adds another library's Writables to both encodings. Found by a {@link java.util.ServiceLoader}.
  *
  * <p>They travel exactly as ours do. One that has the wire name of a built-in Writable is its
- * counterpart, and is built in its place wherever a type of this family is declared.
+ * counterpart, and is built in its place wherever a type of that library is declared.
  */
 public interface CodecExtension {
-  /** The interface that the family implements; null if its library is absent. */
+  /** The interface that the library's Writables implement; null if its library is absent. */
   @Nullable
   Class<?> root();
 
@@ -37,7 +37,7 @@ public interface CodecExtension {
 
     /**
      * Sees bytes that follow their own length, before they are read into {@code target}. One of our
-     * Writables may have passed its input to a class of the family.
+     * Writables may have passed its input to a class of that library.
      */
     void checkLengthPrefixed(ByteSource in, byte[] target, int length) throws IOException;
   }

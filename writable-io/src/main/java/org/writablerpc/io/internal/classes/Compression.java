@@ -15,6 +15,7 @@ import org.writablerpc.io.internal.bytes.ByteSink;
 
 /** The gzip and zlib forms. Inflating counts against the limit of the current {@link CodecContext}. */
 public final class Compression {
+  /** The limit on inflated bytes is checked after each chunk, so it is passed by at most this much. */
   private static final int CHUNK = 4096;
 
   private Compression() {}
@@ -61,22 +62,23 @@ public final class Compression {
   }
 
   private static ByteSink drain(InputStream in) throws IOException {
-    CodecContext scope = CodecContext.enter(null);
+    CodecContext context = CodecContext.enter(null);
     try {
       ByteSink inflated = new ByteSink(64);
       byte[] chunk = new byte[CHUNK];
       for (int count = in.read(chunk); count >= 0; count = in.read(chunk)) {
-        scope.chargeInflated(count);
+        context.chargeInflated(count);
         inflated.write(chunk, 0, count);
       }
       return inflated;
     } finally {
-      scope.exit();
+      context.exit();
     }
   }
 
   /** The JDK's reader calls itself for each empty gzip member, which could overflow the stack. */
   private static final class GzipInput extends GZIPInputStream {
+    /** Far more than any real writer makes, and few enough to fit any stack. */
     private static final int MAX_EMPTY_MEMBERS = 64;
 
     private int depth;

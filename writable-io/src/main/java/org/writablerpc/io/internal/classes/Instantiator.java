@@ -19,7 +19,7 @@ import org.writablerpc.io.WritableFactory;
 
 /** How one class is built: by its registered factory, else by its constructor. Thread-safe. */
 public final class Instantiator {
-  private static final ClassValue<Instantiator> MAKERS = new ClassValue<>() {
+  private static final ClassValue<Instantiator> BY_CLASS = new ClassValue<>() {
     @Override
     protected Instantiator computeValue(Class<?> type) {
       return new Instantiator(type);
@@ -61,7 +61,7 @@ public final class Instantiator {
 
   public static Instantiator of(Class<?> type) {
     // Any other class may outlive this library, and would keep its loader through the cache.
-    return Writable.class.isAssignableFrom(type) ? MAKERS.get(type) : new Instantiator(type);
+    return Writable.class.isAssignableFrom(type) ? BY_CLASS.get(type) : new Instantiator(type);
   }
 
   /** Runs the static initializer of {@code type}, where factories and comparators register. */

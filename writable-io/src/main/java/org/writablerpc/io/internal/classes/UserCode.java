@@ -5,8 +5,9 @@ import java.lang.reflect.InvocationTargetException;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.io.internal.bytes.LimitExceededException;
 
-/** The points where both spellings hand over to the application's classes. */
+/** The points where both encodings hand over to the application's classes. */
 public final class UserCode {
+  /** A cause's message may repeat the input, so only this much of it is quoted. */
   private static final int MAX_CAUSE_CHARS = 1000;
 
   private UserCode() {}

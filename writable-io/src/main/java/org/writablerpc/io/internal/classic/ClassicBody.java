@@ -54,7 +54,7 @@ public final class ClassicBody {
 
   /** Appends the values. */
   public void write(ByteSink out, @Nullable Object... values) throws IOException {
-    CodecContext scope = CodecContext.open(null, maxDepth, null);
+    CodecContext context = CodecContext.open(null, maxDepth, null);
     try {
       ClassicWriter writer = new ClassicWriter(out, out, null, true);
       for (int i = 0; i < declared.length; i++) {
@@ -63,7 +63,7 @@ public final class ClassicBody {
     } catch (RuntimeException | Error e) {
       throw UserCode.failure("Writing a value", e);
     } finally {
-      scope.close();
+      context.close();
     }
   }
 
@@ -75,7 +75,7 @@ public final class ClassicBody {
    */
   public @Nullable Object @Nullable [] read(ByteSource in, boolean exact, MemoryMeter meter)
       throws IOException {
-    CodecContext scope = CodecContext.open(allowList, maxDepth, meter);
+    CodecContext context = CodecContext.open(allowList, maxDepth, meter);
     try {
       ClassicReader reader = new ClassicReader(in, in, null);
       @Nullable Object[] values = new Object[declared.length];
@@ -85,17 +85,17 @@ public final class ClassicBody {
         }
         int start = in.position();
         values[i] = checked(reader.read(declared[i]), i);
-        scope.charge(in.position() - start);
+        context.charge(in.position() - start);
       }
-      scope.rethrowMeterFailure();
+      context.rethrowMeterFailure();
       return values;
     } catch (IOException | RuntimeException | Error e) {
-      scope.rethrowMeterFailure();
+      context.rethrowMeterFailure();
       throw e instanceof IOException own && own.getMessage() != null
           ? own
           : UserCode.failure("Reading a value", e);
     } finally {
-      scope.close();
+      context.close();
     }
   }
 

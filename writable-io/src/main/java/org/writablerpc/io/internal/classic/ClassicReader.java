@@ -20,12 +20,15 @@ import org.writablerpc.io.internal.classes.UserCode;
 
 /** Reads one classic value. No class's code runs before the {@link CodecContext} has checked it. */
 public final class ClassicReader {
+  /** The slots that a declared count gets before any element arrives, so a false count costs little. */
   private static final int FIRST_ELEMENTS = 256;
+
+  /** An estimate of the heap that a small element and its slot take. */
   private static final int ELEMENT_OVERHEAD = 32;
 
   private final DataInput in;
   private final DataInput visible;
-  private final CodecContext scope;
+  private final CodecContext context;
   private final @Nullable Configuration conf;
 
   /** The declared class of the value that was last read to its end. */
@@ -45,17 +48,17 @@ public final class ClassicReader {
   public ClassicReader(DataInput in, DataInput visible, @Nullable Configuration conf) {
     this.in = in;
     this.visible = visible;
-    this.scope = CodecContext.current();
-    this.conf = conf != null ? conf : scope.conf();
+    this.context = CodecContext.current();
+    this.conf = conf != null ? conf : context.conf();
   }
 
   /** Reads the name of a class of which no value follows. */
   public static Class<?> readName(DataInput in, @Nullable Configuration conf) throws IOException {
-    CodecContext scope = CodecContext.current();
-    Class<?> type = scope.findClass(Names.read(in), conf);
+    CodecContext context = CodecContext.current();
+    Class<?> type = context.findClass(Names.read(in), conf);
     // Hadoop writes a null for any declared class, List and Object included.
     if (!ClassNames.isJdk(ClassNames.elementType(type))) {
-      scope.checkClass(type, Object.class, conf);
+      context.checkClass(type, Object.class, conf);
     }
     return type;
   }
@@ -101,13 +104,13 @@ public final class ClassicReader {
     if (primitive != null) {
       return Primitives.readEach(in, primitive, readCount());
     }
-    scope.enterWith(conf);
+    context.enterWith(conf);
     try {
       return type.isArray()
           ? readArray(Extension.counterpart(check(type), expected).getComponentType())
           : readWritable(type, expected);
     } finally {
-      scope.exit();
+      context.exit();
     }
   }
 
@@ -117,7 +120,7 @@ public final class ClassicReader {
 
   private Class<?> find(String name) throws IOException {
     if (!name.equals(lastName)) {
-      lastFound = name.equals("java.lang.String") ? String.class : scope.findClass(name, conf);
+      lastFound = name.equals("java.lang.String") ? String.class : context.findClass(name, conf);
       lastName = name;
     }
     return lastFound;
@@ -125,7 +128,7 @@ public final class ClassicReader {
 
   private Class<?> check(Class<?> type) throws IOException {
     if (type != lastChecked) {
-      scope.checkClass(type, Object.class, conf);
+      context.checkClass(type, Object.class, conf);
       lastChecked = type;
     }
     return type;
@@ -148,7 +151,7 @@ public final class ClassicReader {
   }
 
   private Object readWith(Extension extension, Class<?> type) throws IOException {
-    AllowList call = scope.allowList();
+    AllowList call = context.allowList();
     if (call == null) {
       throw new IOException(type.getName() + " is another library's, and is read only in a call");
     }
@@ -176,7 +179,7 @@ public final class ClassicReader {
       if (i == array.length) {
         array = Arrays.copyOf(array, Payloads.nextStep(i, count, FIRST_ELEMENTS));
       }
-      scope.charge(ELEMENT_OVERHEAD);
+      context.charge(ELEMENT_OVERHEAD);
       array[i] = readElement(component, i);
     }
     return array;

@@ -90,7 +90,7 @@ public final class ClassicWriter {
 
   private void writeWritable(Object value, Class<?> declared) throws IOException {
     Instantiator.checkReadable(value.getClass());
-    CodecContext scope = CodecContext.enter(conf);
+    CodecContext context = CodecContext.enter(conf);
     try {
       byte[] name = Names.of(declared);
       out.write(name);
@@ -102,7 +102,7 @@ public final class ClassicWriter {
         Objects.requireNonNull(Extension.of(value.getClass())).write(value, visible);
       }
     } finally {
-      scope.exit();
+      context.exit();
     }
   }
 
@@ -113,7 +113,7 @@ public final class ClassicWriter {
       writePrimitives(array, primitive);
       return;
     }
-    CodecContext scope = CodecContext.enter(conf);
+    CodecContext context = CodecContext.enter(conf);
     try {
       Names.write(out, declared);
       out.writeInt(((Object[]) array).length);
@@ -121,7 +121,7 @@ public final class ClassicWriter {
         write(element, component);
       }
     } finally {
-      scope.exit();
+      context.exit();
     }
   }
 

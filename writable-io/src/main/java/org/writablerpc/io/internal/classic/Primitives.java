@@ -10,8 +10,9 @@ import org.writablerpc.io.internal.bytes.ByteSource;
 import org.writablerpc.io.internal.bytes.Payloads;
 import org.writablerpc.io.internal.bytes.PrimitiveArrays;
 
-/** Primitives in the classic spelling, where each carries its name, even inside an array. */
+/** Primitives in the classic encoding, where each carries its name, even inside an array. */
 final class Primitives {
+  /** A chunk is a few KiB: it spreads the cost of a call to the stream, and stays in the cache. */
   private static final int ELEMENTS_PER_CHUNK = 512;
 
   private static final byte[] BOOLEAN = Names.of(boolean.class);

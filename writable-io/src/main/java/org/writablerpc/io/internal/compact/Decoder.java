@@ -15,10 +15,14 @@ import org.writablerpc.io.internal.compact.ClassEntry.Kind;
 /** The state of reading one body. Each {@link CodecContext} keeps one, so its thread owns it. */
 public final class Decoder {
   private static final byte[] IDLE = {};
+
+  /** The comparisons of colliding keys that any body may cost, so that honest collisions pass. */
   private static final long FREE_COMPARISONS = 1L << 26;
+
+  /** Further comparisons are allowed by size, which keeps the work linear in the body's length. */
   private static final long COMPARISONS_PER_BYTE = 128;
 
-  private final CodecContext scope;
+  private final CodecContext context;
   private final ByteSource source = new ByteSource();
   private final TableReader table = new TableReader();
   private final FailurePath path = new FailurePath();
@@ -28,8 +32,8 @@ public final class Decoder {
 
   private long comparisonsLeft;
 
-  Decoder(CodecContext scope) {
-    this.scope = scope;
+  Decoder(CodecContext context) {
+    this.context = context;
   }
 
   /** Returns a decoder to {@link #start}. Pair it with {@link #close}. */
@@ -50,8 +54,8 @@ public final class Decoder {
     return source;
   }
 
-  public CodecContext scope() {
-    return scope;
+  public CodecContext context() {
+    return context;
   }
 
   public FailurePath path() {
@@ -87,7 +91,7 @@ public final class Decoder {
   /** Returns what the sender says of the class of {@code tag}, which is past the unnamed tags. */
   public PeerEntry entry(int tag) throws IOException {
     if (tag >= Tags.FIRST_ENTRY) {
-      return table.entry(tag - Tags.FIRST_ENTRY, source.array(), scope);
+      return table.entry(tag - Tags.FIRST_ENTRY, source.array(), context);
     }
     String name = Tags.builtInName(tag);
     if (name == null) {
@@ -130,6 +134,6 @@ public final class Decoder {
     source.reset(IDLE, 0, 0);
     table.clear();
     path.clear();
-    scope.close();
+    context.close();
   }
 }

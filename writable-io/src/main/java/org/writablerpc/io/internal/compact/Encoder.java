@@ -9,13 +9,13 @@ import org.writablerpc.io.internal.classes.CodecContext;
 public final class Encoder {
   private static final ByteSink IDLE = new ByteSink(0);
 
-  private final CodecContext scope;
+  private final CodecContext context;
   private final TableWriter table = new TableWriter();
   private final FailurePath path = new FailurePath();
   private ByteSink sink = IDLE;
 
-  Encoder(CodecContext scope) {
-    this.scope = scope;
+  Encoder(CodecContext context) {
+    this.context = context;
   }
 
   /** Starts a body after what {@code sink} holds. Pair it with {@link #close}. */
@@ -29,8 +29,8 @@ public final class Encoder {
     return sink;
   }
 
-  public CodecContext scope() {
-    return scope;
+  public CodecContext context() {
+    return context;
   }
 
   public FailurePath path() {
@@ -58,6 +58,6 @@ public final class Encoder {
     sink = IDLE;
     table.clear();
     path.clear();
-    scope.close();
+    context.close();
   }
 }

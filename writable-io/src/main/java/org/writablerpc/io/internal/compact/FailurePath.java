@@ -7,9 +7,10 @@ import org.writablerpc.io.internal.bytes.LimitExceededException;
 
 /** Where a failure happened, gathered as it unwinds, so that success pays nothing for it. */
 public final class FailurePath {
+  /** The two ends of a long path locate a failure, and the middle would only fill the message. */
   private static final int STEPS_SHOWN_AT_EACH_END = 8;
 
-  /** Innermost first. */
+  /** The steps of the path, innermost first. */
   private final List<String> steps = new ArrayList<>();
 
   /** Notes that {@code failure} came out of a member, and returns it. */

@@ -15,6 +15,7 @@ public final class PeerEntry {
   /** The longest name, and the most fields, that a class file can hold. */
   private static final int CLASS_FILE_LIMIT = 0xffff;
 
+  /** An estimate of the heap that a member takes, apart from the text of its name. */
   private static final int MEMBER_OVERHEAD = 64;
 
   private final Kind kind;
@@ -29,9 +30,9 @@ public final class PeerEntry {
   }
 
   /** Parses an entry. Bytes after the known parts are left for later versions. */
-  static PeerEntry parse(ByteSource in, CodecContext scope) throws IOException {
+  static PeerEntry parse(ByteSource in, CodecContext context) throws IOException {
     Kind kind = Kind.of(in.readUnsignedByte());
-    String name = Strings.read(in, scope);
+    String name = Strings.read(in, context);
     int count = kind == Kind.RECORD ? VarInts.readInt(in) : 0;
     if (name.length() > CLASS_FILE_LIMIT || count < 0 || count > CLASS_FILE_LIMIT) {
       throw new IOException("The name table describes no real class: a name of %d chars, %d members"
@@ -39,8 +40,8 @@ public final class PeerEntry {
     }
     List<Member> members = new ArrayList<>();
     for (int i = 0; i < count; i++) {
-      scope.charge(MEMBER_OVERHEAD);
-      String member = Strings.read(in, scope);
+      context.charge(MEMBER_OVERHEAD);
+      String member = Strings.read(in, context);
       int tag = in.readUnsignedByte();
       members.add(new Member(member, tag, tag == Tags.CHECKSUM ? in.readInt() : 0));
     }

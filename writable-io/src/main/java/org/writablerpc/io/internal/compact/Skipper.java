@@ -61,10 +61,10 @@ public final class Skipper {
   }
 
   private static void skipNested(Decoder in, long count) throws IOException {
-    in.scope().descend();
+    in.context().descend();
     for (long i = 0; i < count; i++) {
       skipValue(in);
     }
-    in.scope().ascend();
+    in.context().ascend();
   }
 }

@@ -17,6 +17,7 @@ import org.writablerpc.io.internal.classes.CodecContext;
  * <p>The header is twice the number of chars, plus one for UTF-16.
  */
 public final class Strings {
+  /** An estimate of the heap that a string and the header of its array take. */
   private static final int STRING_OVERHEAD = 40;
 
   /** A bulk copy that swaps bytes takes as long to start as a loop over this many chars. */
@@ -47,10 +48,10 @@ public final class Strings {
     }
   }
 
-  public static String read(ByteSource in, CodecContext scope) throws IOException {
+  public static String read(ByteSource in, CodecContext context) throws IOException {
     long header = VarInts.readLong(in);
     int size = size(in, header);
-    scope.charge(STRING_OVERHEAD + (long) size);
+    context.charge(STRING_OVERHEAD + (long) size);
     return decode(header, in.array(), in.take(size), size);
   }
 

@@ -18,6 +18,8 @@ import org.writablerpc.io.internal.classes.CodecContext;
 final class TableReader {
   static final int NO_TABLE = 0;
   static final int HAS_TABLE = 1;
+
+  /** Far more classes than a real body names. It bounds the lookups that a peer can cause. */
   static final int MAX_ENTRIES = 4096;
 
   private int count;
@@ -96,14 +98,14 @@ final class TableReader {
     return true;
   }
 
-  PeerEntry entry(int index, byte[] body, CodecContext scope) throws IOException {
+  PeerEntry entry(int index, byte[] body, CodecContext context) throws IOException {
     if (parsed == null) {
       parsed = new PeerEntry[count];
     }
     PeerEntry entry = parsed[index];
     if (entry == null) {
       ByteSource bytes = new ByteSource(body, starts[index], ends[index] - starts[index]);
-      entry = PeerEntry.parse(bytes, scope);
+      entry = PeerEntry.parse(bytes, context);
       parsed[index] = entry;
     }
     return entry;

@@ -31,18 +31,18 @@ public final class Tags {
   /** Stands only for an array's component. */
   public static final int OBJECT = 0x19;
 
-  /** Plus an index into {@link ClassNames#WRITABLES}. */
+  /** A built-in Writable's tag is this plus its index in {@link ClassNames#WRITABLES}. */
   public static final int FIRST_WRITABLE = 0x20;
 
-  /** Plus an index into {@link #VALUE_TYPES}. */
+  /** A value type's tag is this plus its index in {@link #VALUE_TYPES}. */
   public static final int FIRST_VALUE_TYPE = 0x40;
 
-  public static final int END_OF_VALUE_TYPES = 0x60;
+  static final int END_OF_VALUE_TYPES = 0x60;
 
   /** Stands only in a table entry, before the checksum of a member's type. */
   public static final int CHECKSUM = 0x7f;
 
-  /** Plus an index into the body's table. */
+  /** A named class's tag is this plus its index in the body's table. */
   public static final int FIRST_ENTRY = 0x80;
 
   /** Is followed by a table index too large for the tag. */

@@ -35,19 +35,19 @@ public record ClassLayout(
   private static final String ADVICE =
       "; make it a record, implement Writable, or use Configuration.adapt";
 
-  /** Inspects a class of the family {@link TypeKind#RECORD}. */
+  /** Inspects a class of the kind {@link TypeKind#RECORD}. */
   public static ClassLayout of(Class<?> type) throws Unsendable {
     if (type.isHidden() || type.isAnonymousClass()) {
       throw new Unsendable(type, "it is a lambda or an anonymous class" + ADVICE);
     }
     try {
-      ClassLayout structure = type.isRecord() ? ofRecord(type) : ofPlainClass(type);
-      open(type, structure.constructor, type);
-      for (int i = 0; i < structure.fields.size(); i++) {
-        Field field = structure.fields.get(i);
-        open(type, type.isRecord() ? structure.accessors.get(i) : field, field.getDeclaringClass());
+      ClassLayout layout = type.isRecord() ? ofRecord(type) : ofPlainClass(type);
+      open(type, layout.constructor, type);
+      for (int i = 0; i < layout.fields.size(); i++) {
+        Field field = layout.fields.get(i);
+        open(type, type.isRecord() ? layout.accessors.get(i) : field, field.getDeclaringClass());
       }
-      return structure;
+      return layout;
     } catch (ReflectiveOperationException e) {
       boolean inner = type.isMemberClass() && !Modifier.isStatic(type.getModifiers());
       throw new Unsendable(

@@ -34,6 +34,7 @@ public enum Container {
   SKIP_LIST_MAP(ConcurrentSkipListMap.class, Tags.SORTED_MAP, 48),
   CONCURRENT_MAP(ConcurrentHashMap.class, Tags.MAP, 40);
 
+  /** An estimate of the heap that an empty container takes. */
   private static final int OVERHEAD = 64;
 
   private final Class<?> type;

@@ -30,7 +30,9 @@ import org.writablerpc.io.internal.types.Types;
  * @param maker makes one. It runs the application's code if the type is adapted
  */
 public record EmptyValue(long footprint, Supplier<@Nullable Object> maker) {
+  /** An estimate of the heap that an adapted value takes, apart from its wire value. */
   private static final int SMALL_OBJECT = 32;
+
   private static final EmptyValue NULL = new EmptyValue(0, () -> null);
 
   /** Returns the empty value of a concrete type. */

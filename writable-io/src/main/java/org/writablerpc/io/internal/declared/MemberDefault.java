@@ -22,12 +22,12 @@ import org.writablerpc.io.internal.types.Types;
  */
 public record MemberDefault(String member, String text, boolean isIntended) {
   /** Returns those of a class, in the order of its members. Runs a plain class's constructor. */
-  public static List<MemberDefault> of(ClassLayout structure, Adapters adapters) {
-    Class<?> type = structure.constructor().getDeclaringClass();
+  public static List<MemberDefault> of(ClassLayout layout, Adapters adapters) {
+    Class<?> type = layout.constructor().getDeclaringClass();
     Map<Class<?>, ClassFile> files = new HashMap<>();
-    List<@Nullable Object> initial = initialValues(structure);
+    List<@Nullable Object> initial = initialValues(layout);
     List<MemberDefault> defaults = new ArrayList<>();
-    for (Field field : structure.fields()) {
+    for (Field field : layout.fields()) {
       Type declared = Types.resolve(field.getGenericType(), type);
       Object own = initial.get(defaults.size());
       ClassFile file = files.computeIfAbsent(field.getDeclaringClass(), ClassFile::of);
@@ -43,13 +43,13 @@ public record MemberDefault(String member, String text, boolean isIntended) {
   }
 
   /** Returns what the constructor gives each member, which for a record is nothing. */
-  private static List<@Nullable Object> initialValues(ClassLayout structure) {
+  private static List<@Nullable Object> initialValues(ClassLayout layout) {
     List<@Nullable Object> values =
-        new ArrayList<>(Collections.<@Nullable Object>nCopies(structure.fields().size(), null));
+        new ArrayList<>(Collections.<@Nullable Object>nCopies(layout.fields().size(), null));
     try {
-      Object fresh = structure.isRecord() ? null : structure.newInstance();
+      Object fresh = layout.isRecord() ? null : layout.newInstance();
       for (int i = 0; fresh != null && i < values.size(); i++) {
-        values.set(i, structure.get(fresh, i));
+        values.set(i, layout.get(fresh, i));
       }
     } catch (ReflectiveOperationException | LinkageError cannotBeBuilt) {
       // A call that brings the class fails with the cause, whichever members it sends.
@@ -67,7 +67,7 @@ public record MemberDefault(String member, String text, boolean isIntended) {
         .anyMatch(name -> name.equals("Nullable") || name.equals("CheckForNull"));
   }
 
-  /** A string is shown only if the source spells it out. One from elsewhere may be a secret. */
+  /** A string is shown only if it is a literal in the source. One from elsewhere may be a secret. */
   private static String describe(Object value, ClassFile file) {
     if (value instanceof String text && (text.isEmpty() || file.hasConstant(text))) {
       return ClassNames.quote(text);

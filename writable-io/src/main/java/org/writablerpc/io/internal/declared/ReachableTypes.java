@@ -17,6 +17,7 @@ import org.writablerpc.io.internal.types.Types;
 
 /** One walk over declared types: checks that all can be sent, and finds the classes they reach. */
 public final class ReachableTypes {
+  /** No signature nests type arguments this deeply, so a type that does is growing without end. */
   private static final int MAX_TYPE_NESTING = 32;
 
   private final Adapters adapters;
@@ -35,16 +36,16 @@ public final class ReachableTypes {
    * @throws IllegalArgumentException with the path to a type that cannot be sent
    */
   public static Set<Class<?>> reachable(Collection<Type> declared, Adapters adapters) {
-    ReachableTypes survey = new ReachableTypes(adapters);
+    ReachableTypes walk = new ReachableTypes(adapters);
     try {
       for (Type type : declared) {
-        survey.visit(type.getTypeName(), type);
+        walk.visit(type.getTypeName(), type);
       }
     } catch (Unsendable e) {
-      String via = survey.path.size() > 1 ? " (via " + String.join(" > ", survey.path) + ")" : "";
+      String via = walk.path.size() > 1 ? " (via " + String.join(" > ", walk.path) + ")" : "";
       throw new IllegalArgumentException(e.getMessage() + via, e);
     }
-    return survey.reached;
+    return walk.reached;
   }
 
   private void visit(String step, Type type) throws Unsendable {

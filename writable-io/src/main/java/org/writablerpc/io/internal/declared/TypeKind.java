@@ -31,7 +31,7 @@ public enum TypeKind {
   /** A type whose every value is of another class: Object, an interface, an abstract class. */
   ABSTRACT;
 
-  /** Returns the family of a concrete type, judging by the type alone and not by its members. */
+  /** Returns the kind of a concrete type, judging by the type alone and not by its members. */
   public static TypeKind of(Type type, Adapters adapters) throws Unsendable {
     Class<?> raw = Types.erase(type);
     if (Types.unbox(raw).isPrimitive()) {
@@ -62,7 +62,7 @@ public enum TypeKind {
     return isAbstract ? ABSTRACT : RECORD;
   }
 
-  /** Whether a value of this family names its class, which is then built. */
+  /** Whether a value of this kind names its class, which is then built. */
   public boolean isNamed() {
     return this == ADAPTED || this == ENUM || this == WRITABLE || this == RECORD;
   }

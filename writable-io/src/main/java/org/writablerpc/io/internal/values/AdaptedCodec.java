@@ -36,10 +36,10 @@ final class AdaptedCodec extends NamedCodec {
       codec.write(out, value);
       return;
     }
-    out.scope().descend();
+    out.context().descend();
     out.writeTag(entry);
     wire().write(out, convert(to, value));
-    out.scope().ascend();
+    out.context().ascend();
   }
 
   @Override
@@ -49,11 +49,11 @@ final class AdaptedCodec extends NamedCodec {
 
   @Override
   Object readPayload(Decoder in) throws IOException {
-    in.scope().descend();
+    in.context().descend();
     Object wireValue = wire().read(in, in.readTag());
-    in.scope().ascend();
+    in.context().ascend();
 
-    in.scope().charge(footprint);
+    in.context().charge(footprint);
     Object value = convert(from, wireValue);
     if (!raw.isInstance(value)) {
       throw mismatch(value);

@@ -48,7 +48,7 @@ final class ArrayCodec extends Codec {
   /** Writes a count and that many values. */
   static void writeElements(Encoder out, Codec codec, @Nullable Object[] values)
       throws IOException {
-    out.scope().descend();
+    out.context().descend();
     VarInts.write(out.sink(), values.length);
     int i = 0;
     try {
@@ -58,7 +58,7 @@ final class ArrayCodec extends Codec {
     } catch (IOException e) {
       throw out.path().inElement(i, e);
     }
-    out.scope().ascend();
+    out.context().ascend();
   }
 
   @Override
@@ -73,9 +73,9 @@ final class ArrayCodec extends Codec {
 
   /** Reads what follows the component type. */
   Object readElements(Decoder in) throws IOException {
-    in.scope().descend();
+    in.context().descend();
     int count = in.readCount();
-    in.scope().charge(Footprints.HEADER + (long) count * Footprints.REFERENCE);
+    in.context().charge(Footprints.HEADER + (long) count * Footprints.REFERENCE);
     @Nullable Object[] values = (Object[]) Array.newInstance(arrayClass.getComponentType(), count);
     int i = 0;
     try {
@@ -85,7 +85,7 @@ final class ArrayCodec extends Codec {
     } catch (IOException e) {
       throw in.path().inElement(i, e);
     }
-    in.scope().ascend();
+    in.context().ascend();
     return values;
   }
 }

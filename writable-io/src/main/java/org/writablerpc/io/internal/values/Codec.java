@@ -11,7 +11,7 @@ import org.writablerpc.io.internal.compact.Tags;
 public abstract class Codec {
   final Type type;
 
-  /** False for a primitive. */
+  /** Whether null is a value of the type, as it is of all but the primitives. */
   private final boolean nullable;
 
   Codec(Type type) {

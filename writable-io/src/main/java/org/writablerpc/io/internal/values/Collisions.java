@@ -12,6 +12,7 @@ import org.writablerpc.io.internal.declared.Container;
  * compared with all the others, so a small body could otherwise keep a thread busy for hours.
  */
 final class Collisions {
+  /** A container of up to this many keys is cheap to fill even if all of them collide. */
   private static final int SMALL = 64;
 
   private final int[] counts;

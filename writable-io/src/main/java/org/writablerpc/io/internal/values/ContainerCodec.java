@@ -62,11 +62,11 @@ abstract class ContainerCodec extends Codec {
     if (container == null) {
       throw in.mismatch(type, tag);
     }
-    in.scope().descend();
+    in.context().descend();
     int count = in.readCount();
-    in.scope().charge(container.footprint(count, keyClass));
+    in.context().charge(container.footprint(count, keyClass));
     Object value = fill(in, container, count, Collisions.guard(container, keyClass, count));
-    in.scope().ascend();
+    in.context().ascend();
     return value;
   }
 

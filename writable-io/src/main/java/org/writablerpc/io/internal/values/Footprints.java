@@ -6,11 +6,13 @@ import org.writablerpc.io.internal.declared.ClassLayout;
 
 /** Estimates of the heap that objects take, for the memory meter. */
 final class Footprints {
+  /** The bytes of an object's or an array's header, rounded up. */
   static final int HEADER = 16;
 
   /** The JVM compresses references in a heap of under 32 GiB. */
   static final int REFERENCE = Runtime.getRuntime().maxMemory() < 32L << 30 ? 4 : 8;
 
+  /** A generous guess for a class whose fields cannot be inspected. */
   private static final int UNKNOWN = 256;
 
   private Footprints() {}

@@ -32,7 +32,7 @@ final class MapCodec extends ContainerCodec {
       requireNaturalOrder(value, ((SortedMap<?, ?>) value).comparator());
     }
     @Nullable Object[] entries = snapshot(value, ((Map<?, ?>) value).entrySet());
-    out.scope().descend();
+    out.context().descend();
     out.sink().write(tag);
     VarInts.write(out.sink(), entries.length);
     for (int i = 0; i < entries.length; i++) {
@@ -46,7 +46,7 @@ final class MapCodec extends ContainerCodec {
         throw inEntry(out.path(), i, inKey, e);
       }
     }
-    out.scope().ascend();
+    out.context().ascend();
   }
 
   @Override

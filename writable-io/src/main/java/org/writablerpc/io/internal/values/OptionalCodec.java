@@ -23,10 +23,10 @@ final class OptionalCodec extends Codec {
     if (!(value instanceof Optional<?> optional)) {
       throw mismatch(value);
     }
-    out.scope().descend();
+    out.context().descend();
     out.sink().write(Tags.OPTIONAL);
     content.writeValue(out, optional.orElse(null));
-    out.scope().ascend();
+    out.context().ascend();
   }
 
   @Override
@@ -34,10 +34,10 @@ final class OptionalCodec extends Codec {
     if (tag != Tags.OPTIONAL) {
       throw in.mismatch(type, tag);
     }
-    in.scope().descend();
-    in.scope().charge(Footprints.HEADER);
+    in.context().descend();
+    in.context().charge(Footprints.HEADER);
     Optional<Object> optional = Optional.ofNullable(content.readValue(in));
-    in.scope().ascend();
+    in.context().ascend();
     return optional;
   }
 }

@@ -37,7 +37,7 @@ final class PrimitiveArrayCodec extends Codec {
     int count = in.readCount();
     long size = (long) count * kind.width();
     in.source().require(size);
-    in.scope().charge(Footprints.HEADER + size);
+    in.context().charge(Footprints.HEADER + size);
     return kind.read(in.source(), count);
   }
 }

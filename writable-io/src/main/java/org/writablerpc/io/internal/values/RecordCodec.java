@@ -26,10 +26,11 @@ import org.writablerpc.io.internal.types.Types;
  * class. Once a class has proved busy, {@link RecordHandles} take over.
  */
 class RecordCodec extends NamedCodec {
+  /** Composing method handles is slow, so a class that is seldom sent stays with reflection. */
   static final int VALUES_BEFORE_COMPOSING = 200;
 
   private final CodecRegistry registry;
-  private final ClassLayout structure;
+  private final ClassLayout layout;
   private final int footprint;
   private final boolean resolves;
 
@@ -44,9 +45,9 @@ class RecordCodec extends NamedCodec {
   RecordCodec(Type type, CodecRegistry registry) throws Unsendable {
     super(type, registry);
     this.registry = registry;
-    structure = ClassLayout.of(raw);
+    layout = ClassLayout.of(raw);
     footprint = Footprints.ofInstance(raw);
-    resolves = structure.readResolve() != null || structure.constants() != null;
+    resolves = layout.readResolve() != null || layout.constants() != null;
   }
 
   @Override
@@ -55,13 +56,13 @@ class RecordCodec extends NamedCodec {
       subtypes.write(out, value);
       return;
     }
-    out.scope().descend();
+    out.context().descend();
     try {
       writeOwn(out, value);
     } catch (Throwable e) {
       throw failure(out.path(), "An accessor of ", e);
     }
-    out.scope().ascend();
+    out.context().ascend();
   }
 
   /** Writes the tag and the members of a value of exactly this class. */
@@ -85,8 +86,7 @@ class RecordCodec extends NamedCodec {
 
   final void writeMember(Encoder out, Object value, int member)
       throws IOException, ReflectiveOperationException {
-    RecordHandles.writeMember(
-        name(member), members().get(member), out, structure.get(value, member));
+    RecordHandles.writeMember(name(member), members().get(member), out, layout.get(value, member));
   }
 
   @Override
@@ -101,15 +101,15 @@ class RecordCodec extends NamedCodec {
       countUse();
       return readReflectively(in, MemberMatch.identity(entry.members().size()));
     }
-    in.scope().descend();
-    in.scope().charge(footprint);
+    in.context().descend();
+    in.context().charge(footprint);
     Object value;
     try {
       value = composed.read(in);
     } catch (Throwable e) {
       throw failure(in.path(), "The constructor of ", e);
     }
-    in.scope().ascend();
+    in.context().ascend();
     return resolves ? resolve(value) : value;
   }
 
@@ -120,8 +120,8 @@ class RecordCodec extends NamedCodec {
 
   private Object readReflectively(Decoder in, MemberMatch match) throws IOException {
     List<Codec> codecs = members();
-    in.scope().descend();
-    in.scope().charge(footprint);
+    in.context().descend();
+    in.context().charge(footprint);
     @Nullable Object[] values = new Object[codecs.size()];
     for (int member : match.targets()) {
       if (member == MemberMatch.UNKNOWN) {
@@ -133,10 +133,10 @@ class RecordCodec extends NamedCodec {
     for (int member : match.missing()) {
       values[member] = emptyValue(in, member);
     }
-    in.scope().ascend();
+    in.context().ascend();
     Object value;
     try {
-      value = structure.build(values, match.missing());
+      value = layout.build(values, match.missing());
     } catch (Throwable e) {
       throw failure(in.path(), "The constructor of ", e);
     }
@@ -153,7 +153,7 @@ class RecordCodec extends NamedCodec {
       known = List.copyOf(known);
       empties = known;
     }
-    in.scope().charge(known.get(member).footprint());
+    in.context().charge(known.get(member).footprint());
     try {
       return known.get(member).maker().get();
     } catch (RuntimeException e) {
@@ -164,7 +164,7 @@ class RecordCodec extends NamedCodec {
   private boolean mayBeAbsent(int member) {
     List<MemberDefault> known = defaults;
     if (known == null) {
-      known = MemberDefault.of(structure, registry.adapters());
+      known = MemberDefault.of(layout, registry.adapters());
       defaults = known;
     }
     return known.get(member).isIntended();
@@ -173,7 +173,7 @@ class RecordCodec extends NamedCodec {
   private Object resolve(Object built) throws IOException {
     Object resolved;
     try {
-      resolved = structure.resolve(built);
+      resolved = layout.resolve(built);
     } catch (Throwable e) {
       throw UserCode.failure("Resolving a " + raw.getName(), e);
     }
@@ -194,7 +194,7 @@ class RecordCodec extends NamedCodec {
   }
 
   private String name(int member) {
-    return structure.fields().get(member).getName();
+    return layout.fields().get(member).getName();
   }
 
   /** Found at the first value, since a member's type may lead back to this one. */
@@ -202,7 +202,7 @@ class RecordCodec extends NamedCodec {
     List<Codec> codecs = members;
     if (codecs == null) {
       codecs = new ArrayList<>();
-      for (Field field : structure.fields()) {
+      for (Field field : layout.fields()) {
         codecs.add(registry.codec(Types.resolve(field.getGenericType(), type)));
       }
       codecs = List.copyOf(codecs);
@@ -212,8 +212,8 @@ class RecordCodec extends NamedCodec {
   }
 
   private void countUse() throws Unsendable {
-    if (++uses == VALUES_BEFORE_COMPOSING && RecordHandles.canCompose(structure)) {
-      handles = new RecordHandles(structure, members());
+    if (++uses == VALUES_BEFORE_COMPOSING && RecordHandles.canCompose(layout)) {
+      handles = new RecordHandles(layout, members());
     }
   }
 }

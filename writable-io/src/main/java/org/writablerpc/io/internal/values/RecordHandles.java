@@ -38,30 +38,30 @@ final class RecordHandles {
   private final MethodHandle writer;
   private final MethodHandle reader;
 
-  RecordHandles(ClassLayout structure, List<Codec> members) {
+  RecordHandles(ClassLayout layout, List<Codec> members) {
     try {
       List<MethodHandle> writers = new ArrayList<>();
       List<MethodHandle> readers = new ArrayList<>();
       for (int i = 0; i < members.size(); i++) {
-        Field field = structure.fields().get(i);
-        MethodHandle getter = structure.isRecord()
-            ? LOOKUP.unreflect(structure.accessors().get(i))
+        Field field = layout.fields().get(i);
+        MethodHandle getter = layout.isRecord()
+            ? LOOKUP.unreflect(layout.accessors().get(i))
             : LOOKUP.unreflectGetter(field);
         writers.add(filterArguments(writerOf(field, members.get(i)), 1, getter).asType(WRITER));
         readers.add(readerOf(field, members.get(i)));
       }
       writer = inSequence(WRITER, writers);
-      MethodHandle constructor = LOOKUP.unreflectConstructor(structure.constructor());
-      reader = structure.isRecord()
+      MethodHandle constructor = LOOKUP.unreflectConstructor(layout.constructor());
+      reader = layout.isRecord()
           ? passing(readers, constructor)
-          : setting(readers, structure.fields(), constructor);
+          : setting(readers, layout.fields(), constructor);
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("A member that was opened is out of reach", e);
     }
   }
 
-  static boolean canCompose(ClassLayout structure) {
-    return structure.fields().size() <= MAX_MEMBERS && !structure.isSingleton();
+  static boolean canCompose(ClassLayout layout) {
+    return layout.fields().size() <= MAX_MEMBERS && !layout.isSingleton();
   }
 
   void write(Encoder out, Object value) throws Throwable {

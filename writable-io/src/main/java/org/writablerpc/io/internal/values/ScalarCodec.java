@@ -11,6 +11,7 @@ import org.writablerpc.io.internal.types.Types;
 
 /** A primitive or its box, which have the same bytes. Each is handled as the bits of a long. */
 final class ScalarCodec extends Codec {
+  /** The heap that the largest box takes. */
   private static final int BOX_SIZE = 24;
 
   private final Class<?> box;
@@ -35,7 +36,7 @@ final class ScalarCodec extends Codec {
     if (found != tag) {
       throw in.mismatch(type, found);
     }
-    in.scope().charge(tag > Tags.BYTE ? BOX_SIZE : 0);
+    in.context().charge(tag > Tags.BYTE ? BOX_SIZE : 0);
     return fromBits(readBits(tag, in.source()));
   }
 

@@ -26,6 +26,6 @@ final class StringCodec extends Codec {
     if (tag != Tags.STRING) {
       throw in.mismatch(type, tag);
     }
-    return Strings.read(in.source(), in.scope());
+    return Strings.read(in.source(), in.context());
   }
 }

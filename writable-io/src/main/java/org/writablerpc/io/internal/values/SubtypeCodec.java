@@ -15,7 +15,7 @@ import org.writablerpc.io.internal.compact.Tags;
  * remembers what {@link Subtypes} decided: only classes that exist and were admitted.
  */
 final class SubtypeCodec extends Codec {
-  /** So many classes are found by a scan, which is faster than a map. */
+  /** Up to this many classes are found by a scan, which is faster than a map. */
   private static final int MAX_SCANNED = 8;
 
   private record Written(Class<?> actual, Codec codec) {}

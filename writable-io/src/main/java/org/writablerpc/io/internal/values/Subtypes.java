@@ -18,6 +18,7 @@ import org.writablerpc.io.internal.types.Types;
 
 /** Decides which codec serves a class where another is declared, and whether it may be read. */
 final class Subtypes {
+  /** The JVM allows an array no more dimensions than this. */
   private static final int MAX_DIMENSIONS = 255;
 
   private final Type declared;

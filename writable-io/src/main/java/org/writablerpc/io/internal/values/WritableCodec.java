@@ -22,7 +22,7 @@ import org.writablerpc.io.internal.types.Types;
 
 /** A Writable: its own bytes after their length, which is fixed in width so that none is moved. */
 class WritableCodec extends NamedCodec {
-  private final Instantiator maker;
+  private final Instantiator instantiator;
   private final Configuration conf;
 
   private final int footprint;
@@ -32,7 +32,7 @@ class WritableCodec extends NamedCodec {
 
   WritableCodec(Type type, CodecRegistry registry) throws Unsendable {
     super(type, registry);
-    maker = Instantiator.of(raw);
+    instantiator = Instantiator.of(raw);
     conf = registry.allowList().conf();
 
     footprint = Footprints.ofInstance(raw);
@@ -69,7 +69,7 @@ class WritableCodec extends NamedCodec {
     ByteSource source = in.source();
     int length = source.readInt();
     source.require(length);
-    in.scope().charge((long) footprint + length);
+    in.context().charge((long) footprint + length);
     Object value = newInstance();
     int outerLimit = source.limit();
     source.limit(source.position() + length);
@@ -93,7 +93,7 @@ class WritableCodec extends NamedCodec {
   }
 
   Object newInstance() throws IOException {
-    return maker.newForReading(conf);
+    return instantiator.newForReading(conf);
   }
 
   void readFields(Object value, ByteSource source) throws IOException {

@@ -151,7 +151,8 @@ class AdapterFactoryTest {
   void aClassMayBeAdaptedWithSomeArgumentsOnly() throws IOException {
     Configuration conf = with(only(
         parameterized(Box.class, String.class),
-        () -> ValueAdapter.ofGeneric(Box.class, String.class, Box::content, x -> new Box<>(x))));
+        () ->
+            ValueAdapter.ofGeneric(Box.class, String.class, b -> b.content(), x -> new Box<>(x))));
     Boxes boxes = new Boxes(new Box<>("a"), new Box<>(1L), new Box<>("b"));
 
     assertEquals(boxes, send(conf, Boxes.class, boxes));

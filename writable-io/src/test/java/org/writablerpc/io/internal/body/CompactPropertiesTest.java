@@ -59,7 +59,7 @@ class CompactPropertiesTest {
     }
   }
 
-  /** Without a checksum, damage may spell another good value. It must then be just that. */
+  /** Without a checksum, damage may encode another good value. It must then be just that. */
   @Property(tries = 300, seed = "4")
   void damageGivesAnIoExceptionOrAValueOfTheDeclaredType(@ForAll long seed) throws IOException {
     Random random = new Random(seed);

@@ -46,7 +46,7 @@ import org.writablerpc.io.Text;
 import org.writablerpc.io.Writable;
 import org.writablerpc.io.internal.types.Types;
 
-/** A random declared type, nested from every family, and a source of its values. */
+/** A random declared type, nested from every kind, and a source of its values. */
 record Samples(Type type, Function<Random, Object> source) {
   enum Suit {
     CLUBS,

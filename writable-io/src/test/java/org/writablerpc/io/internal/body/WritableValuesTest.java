@@ -27,7 +27,7 @@ import org.writablerpc.io.Text;
 import org.writablerpc.io.Writable;
 import org.writablerpc.io.WritableFactories;
 
-/** Writables in the compact spelling. */
+/** Writables in the compact encoding. */
 class WritableValuesTest {
   /** Writes one int, and reads as many as that int says. */
   static class Counted extends Configured implements Writable {

@@ -37,8 +37,8 @@ import org.writablerpc.io.Writable;
 import org.writablerpc.io.WritableUtils;
 import org.writablerpc.io.internal.bytes.LimitExceededException;
 
-/** ObjectWritable in Hadoop's spelling, outside any call. */
-class ClassicSpellingTest {
+/** ObjectWritable in Hadoop's encoding, outside any call. */
+class ClassicEncodingTest {
   private static final String H = "org.apache.hadoop.io.";
   private static final Set<String> INITIALIZED = ConcurrentHashMap.newKeySet();
 
@@ -96,7 +96,7 @@ class ClassicSpellingTest {
     return parse(bytes(hex), null);
   }
 
-  private static void assertSpelling(String hex, Object value, Class<?> declared)
+  private static void assertEncoding(String hex, Object value, Class<?> declared)
       throws IOException {
     assertArrayEquals(bytes(hex), classic(value, declared, false));
     assertArrayEquals(new Object[] {value}, new Object[] {parse(hex)});
@@ -104,13 +104,13 @@ class ClassicSpellingTest {
 
   @Test
   void valuesHaveHadoopsBytes() throws IOException {
-    assertSpelling(name("int") + "00000005", 5, int.class);
-    assertSpelling(name("char") + "0041", 'A', char.class);
-    assertSpelling(name(String.class) + name("hi"), "hi", String.class);
-    assertSpelling(name(E.class) + name("B"), E.B, E.class);
-    assertSpelling(name("[I") + "00000001" + name("int") + "00000005", new int[] {5}, int[].class);
-    assertSpelling(name(H + "Text") + name(H + "Text") + "01 61", new Text("a"), Text.class);
-    assertSpelling(name("[L" + H + "Text;") + "00000000", new Text[0], Text[].class);
+    assertEncoding(name("int") + "00000005", 5, int.class);
+    assertEncoding(name("char") + "0041", 'A', char.class);
+    assertEncoding(name(String.class) + name("hi"), "hi", String.class);
+    assertEncoding(name(E.class) + name("B"), E.B, E.class);
+    assertEncoding(name("[I") + "00000001" + name("int") + "00000005", new int[] {5}, int[].class);
+    assertEncoding(name(H + "Text") + name(H + "Text") + "01 61", new Text("a"), Text.class);
+    assertEncoding(name("[L" + H + "Text;") + "00000000", new Text[0], Text[].class);
   }
 
   @Test
@@ -124,8 +124,8 @@ class ClassicSpellingTest {
   @Test
   void nullIsANullInstanceThatKeepsItsDeclaredClass() throws IOException {
     String absent = name(H + "Writable") + name(H + "ObjectWritable$NullInstance");
-    assertSpelling(absent + name(String.class), null, String.class);
-    assertSpelling(absent + name("void"), null, void.class);
+    assertEncoding(absent + name(String.class), null, String.class);
+    assertEncoding(absent + name("void"), null, void.class);
 
     ObjectWritable copy = WritableUtils.clone(new ObjectWritable(List.class, null), null);
 
@@ -152,14 +152,14 @@ class ClassicSpellingTest {
   void aBoxIsWrittenAsItsPrimitive() throws IOException {
     String five = name("int") + "00000005";
 
-    assertSpelling(five, 5, Integer.class);
-    assertSpelling(name(Integer[].class) + "00000001" + five, new Integer[] {5}, Integer[].class);
+    assertEncoding(five, 5, Integer.class);
+    assertEncoding(name(Integer[].class) + "00000001" + five, new Integer[] {5}, Integer[].class);
   }
 
   @Test
   void aConstantWithABodyIsDeclaredAsItsEnum() throws IOException {
     assertEquals(E.class, new ObjectWritable(E.B).getDeclaredClass());
-    assertSpelling(name(E.class) + name("B"), E.B, ((Object) E.B).getClass());
+    assertEncoding(name(E.class) + name("B"), E.B, ((Object) E.B).getClass());
   }
 
   @Test
