@@ -9,7 +9,7 @@ import org.writablerpc.io.Configuration;
  * What a member of a record or plain class reads as when the sender's class does not have it.
  *
  * @param type the name of the class
- * @param text the value, in words. A string is shown only if the class's source spells it out
+ * @param text the value, in words. A string is shown only if it is a literal in the class's source
  * @param intended whether the class provides for the member's absence: it is {@code Optional} or
  *     {@code @Nullable}, or the constructor gives it a value that is not zero, null or empty
  */

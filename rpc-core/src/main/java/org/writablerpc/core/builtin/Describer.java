@@ -64,7 +64,7 @@ final class Describer {
     List<DefaultValue> defaults = new ArrayList<>();
     reached.forEach((type, kind) -> {
       if (kind == Kind.RECORD) {
-        for (MemberDefault each : MemberDefault.of(structureOf(type), adapters)) {
+        for (MemberDefault each : MemberDefault.of(layoutOf(type), adapters)) {
           defaults.add(
               new DefaultValue(type.getName(), each.member(), each.text(), each.isIntended()));
         }
@@ -101,7 +101,7 @@ final class Describer {
         .toList();
     List<Member> members = switch (kind) {
       case RECORD ->
-        structureOf(type).fields().stream()
+        layoutOf(type).fields().stream()
             .map(field -> new Member(field.getName(), name(field.getGenericType(), inherited)))
             .toList();
       case ADAPTED -> List.of(new Member("value", wireType(type)));
@@ -219,7 +219,7 @@ final class Describer {
     }
   }
 
-  private static ClassLayout structureOf(Class<?> type) {
+  private static ClassLayout layoutOf(Class<?> type) {
     try {
       return ClassLayout.of(type);
     } catch (Unsendable e) {

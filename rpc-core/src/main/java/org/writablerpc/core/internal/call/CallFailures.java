@@ -8,8 +8,8 @@ import org.writablerpc.core.RpcException;
 import org.writablerpc.io.internal.body.ExceptionCodec;
 
 /**
- * The exceptions with which calls fail. It tells such an {@link RpcException} from one that a handler made. Only the
- * latter may give its status to the handler's own call.
+ * The exceptions with which calls fail. This class tells such an {@link RpcException} from one that
+ * a handler made. Only the latter may give its status to the handler's own call.
  */
 public final class CallFailures {
   private static final VarHandle OF_CALL = findField();

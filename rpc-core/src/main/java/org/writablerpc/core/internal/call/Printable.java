@@ -2,6 +2,7 @@ package org.writablerpc.core.internal.call;
 
 /** Makes a peer's text safe for a message or a log: one line, of bounded length. */
 public final class Printable {
+  /** Enough for any useful message, and too little for a peer to flood a log. */
   private static final int MAX_CHARS = 4000;
 
   private Printable() {}

@@ -3,18 +3,22 @@ package org.writablerpc.core.internal.loop;
 import java.util.function.BooleanSupplier;
 
 /**
- * Whether staying awake has lately paid for one kind of wait. Each miss in a row doubles the number
- * of waits that go straight to sleep.
+ * Decides whether one kind of wait spins before it sleeps, by whether that has lately paid off.
+ * Each miss in a row doubles the number of waits that go straight to sleep.
  *
  * <p>Shared without synchronization: a lost update costs one needless spin or sleep.
  */
 public final class AdaptiveSpin {
+  /** Even after many misses one wait in 256 spins, so that a change in the load is noticed. */
   private static final int MOST_SKIPPED = 255;
+
+  /** Long enough for a quick reply from the same machine, and cheap to lose if none comes. */
   private static final long POLLING_NANOS = 50_000;
 
   /** A yield takes longer than a poll even if nobody wants the core, and nothing is seen meanwhile. */
   private static final long YIELD_GAP_NANOS = 2_500;
 
+  /** Enough turns for a quick call to end, and few enough that a miss wastes little CPU. */
   private static final int YIELDS = 16;
 
   /** Many waiters can keep each other yielding for as long as a slow call takes. */
@@ -23,7 +27,7 @@ public final class AdaptiveSpin {
   private int penalty;
   private int toSkip;
 
-  /** Makes a record with no misses. */
+  /** Creates one that has had no misses. */
   public AdaptiveSpin() {}
 
   /** Yields a few times, if that is worth trying, and says whether the wait ended meanwhile. */

@@ -7,9 +7,16 @@ package org.writablerpc.core.internal.loop;
  * that.
  */
 public final class BlockingHistory {
+  /** A job this short costs about as much as handing it to a worker would. */
   private static final long QUICK_NANOS = 20_000;
+
+  /** A job that blocks stalls the whole loop, so it takes long to be trusted again. */
   private static final int QUICK_RUNS_AFTER_BLOCKING = 1024;
+
+  /** A job that is only slow does less harm, so it is trusted again sooner. */
   private static final int QUICK_RUNS_AFTER_SLOWNESS = 64;
+
+  /** One or two slow runs may be due to the collector or the scheduler, and not to the job. */
   private static final int SLOW_RUNS_TOLERATED = 3;
 
   /** Quick runs still needed before the job is trusted again. */
@@ -18,7 +25,7 @@ public final class BlockingHistory {
   private int slowRuns;
   private int typicalMicros;
 
-  /** Makes the habit of a job that has never run, which is presumed quick. */
+  /** Makes the history of a job that has never run, which is presumed quick. */
   public BlockingHistory() {}
 
   /**

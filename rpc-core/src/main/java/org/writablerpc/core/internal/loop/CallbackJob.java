@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A job that has nothing to hand back to the loop. */
 public record CallbackJob(BlockingHistory habit, JobSource lane, Runnable userCode) implements Job {
-  /** Queues the job. For any thread. */
+  /** Queues the job. Any thread may call this. */
   public void submitTo(Loop loop) {
     loop.execute(() -> loop.submit(this));
   }

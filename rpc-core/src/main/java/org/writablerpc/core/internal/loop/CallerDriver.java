@@ -4,37 +4,42 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The user's threads that drive one loop while they wait, and so save a hand-over each way: a lone
- * caller, or a {@link StreamDriver}. For any thread but the owner, unless a method says otherwise.
+ * caller, or a {@link StreamDriver}. Any thread but the loop's owner may call it, unless a method
+ * says otherwise.
  *
- * <p>Invariant: a guest runs no job, and passes the loop on if it leaves anything undone.
+ * <p>Invariant: such a thread runs no job, and passes the loop on if it leaves anything undone.
  */
 final class CallerDriver {
+  /** Beside a longer wait a hand-over costs nothing, so the loop goes to a background thread. */
   private static final long LONGEST_DRIVE_NANOS = 20_000_000;
 
   private final RoamingLoop loop;
   private final Ownership ownership;
-  private final NettyEventLoop reactor;
+  private final NettyEventLoop eventLoop;
   private final StackRoom stackRoom = new StackRoom();
 
   private boolean lastCouldDrive;
 
-  /** The wait of the last visitor that found the loop held. Only a hint. */
+  /** The waiter of the last stream thread that found the loop held. It is only a hint. */
   private volatile @Nullable Waiter turnedAway;
 
-  CallerDriver(RoamingLoop loop, NettyEventLoop reactor) {
+  CallerDriver(RoamingLoop loop, NettyEventLoop eventLoop) {
     this.loop = loop;
     this.ownership = loop.ownership;
-    this.reactor = reactor;
+    this.eventLoop = eventLoop;
   }
 
-  /** Whether the last to bring a task could have driven the loop. A hint, for the owner. */
+  /** Whether the last thread to queue a task could have driven the loop. The owner uses it as a hint. */
   boolean lastCouldDrive() {
     return lastCouldDrive;
   }
 
-  /** The visitor that was turned away, once its wait is over and it will soon be back. For the owner. */
+  /**
+   * Returns the stream thread that found the loop held, once its wait is over and it will soon be
+   * back. Only the owner calls this.
+   */
   @Nullable
-  Thread takeAwakeVisitor() {
+  Thread takeAwakeStreamThread() {
     Waiter last = turnedAway;
     if (last == null || !last.isSignalled()) {
       return null;
@@ -43,12 +48,12 @@ final class CallerDriver {
     return last.thread;
   }
 
-  /** Queues the task of a thread that will not drive. For any thread. */
+  /** Queues the task of a thread that will not drive. Any thread may call this. */
   void execute(Runnable task) {
     if (lastCouldDrive) {
       lastCouldDrive = false;
     }
-    reactor.execute(task);
+    eventLoop.execute(task);
   }
 
   /** Runs the task and drives until the waiter is signalled, or else leaves both to the owner. */
@@ -71,28 +76,28 @@ final class CallerDriver {
       if (!lastCouldDrive) {
         lastCouldDrive = true;
       }
-      reactor.execute(task);
+      eventLoop.execute(task);
     }
   }
 
-  /** As {@link Loop#visit}. */
-  void visit(Waiter waiter) {
+  /** Implements {@link Loop#visit}. */
+  void driveForStream(Waiter waiter) {
     if (!Ownership.isFree(ownership.state()) || !stackRoom.isEnough() || !ownership.tryAcquire()) {
       stackRoom.endTrust();
-      endVisits();
+      resumeInBackground();
       turnedAway = waiter;
       return;
     }
     long polledAt = 0;
     try (var unused = NettyThreadLocals.guard()) {
       long now = begin(() -> {});
-      if (waiter.isSignalled() && !reactor.isShuttingDown()) {
-        reactor.pollNow(); // One that never waits for I/O must still hear the others.
-        reactor.runTasks(now);
+      if (waiter.isSignalled() && !eventLoop.isShuttingDown()) {
+        eventLoop.pollNow(); // A thread that never waits must still read the other channels.
+        eventLoop.runTasks(now);
       }
       polledAt = drive(waiter, now);
     } finally {
-      if (loop.isNeeded(1) || !waiter.isSignalled() || reactor.isShuttingDown()) {
+      if (loop.isNeeded(1) || !waiter.isSignalled() || eventLoop.isShuttingDown()) {
         loop.passToBackground();
       } else {
         loop.release(waiter.thread, polledAt);
@@ -100,23 +105,23 @@ final class CallerDriver {
     }
   }
 
-  /** As {@link Loop#endVisits}. */
-  void endVisits() {
+  /** Implements {@link Loop#endVisits}. */
+  void resumeInBackground() {
     turnedAway = null;
-    reactor.execute(() -> {}); // An owner that is letting go will see it.
+    eventLoop.execute(() -> {}); // An owner that is releasing the loop will see this task.
     if (Ownership.isFree(ownership.state())) {
       StackRoom.require(StackRoom.TO_START_A_THREAD);
       loop.findOwner();
     }
   }
 
-  /** Returns the time. */
+  /** Becomes the owner, runs the task, and returns the loop's time. */
   private long begin(Runnable task) {
     ownership.adopt();
     long now = loop.now();
     loop.pollIfStale(now);
-    reactor.execute(task);
-    reactor.runTasks(now);
+    eventLoop.execute(task);
+    eventLoop.runTasks(now);
     stackRoom.renewTrust();
     return now;
   }
@@ -131,7 +136,7 @@ final class CallerDriver {
         && !Thread.currentThread().isInterrupted()) {
       loop.awaitWork(until);
       now = loop.now();
-      reactor.runTasks(now);
+      eventLoop.runTasks(now);
     }
     return now;
   }

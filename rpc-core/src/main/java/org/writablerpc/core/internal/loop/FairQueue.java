@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * has changed nothing.
  */
 final class FairQueue<T> {
+  /** There is a line for each source, and most hold only an item or two. */
   private static final int FIRST_CAPACITY = 2;
 
   /** A line that has emptied gives up a larger array than this, so that idle lines stay small. */

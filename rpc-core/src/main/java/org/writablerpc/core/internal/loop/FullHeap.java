@@ -9,10 +9,11 @@ import java.util.concurrent.locks.LockSupport;
  * <p>Each such step has a loop of its own, since even passing it as a lambda would take memory.
  */
 public final class FullHeap {
+  /** Gives other threads time to free memory, since each failed try costs a collection. */
   private static final long PAUSE_NANOS = 10_000_000;
 
-  /** The waiting thread may itself be what keeps memory from being freed. */
-  private static final long PATIENCE_NANOS = 10_000_000_000L;
+  /** The wait must end, because the waiting thread may itself keep memory from being freed. */
+  private static final long GIVE_UP_NANOS = 10_000_000_000L;
 
   private FullHeap() {}
 
@@ -23,7 +24,7 @@ public final class FullHeap {
 
   /** Pauses before the next try, or at last throws the error. */
   public static void pause(OutOfMemoryError error, long since) {
-    if (System.nanoTime() - since > PATIENCE_NANOS) {
+    if (System.nanoTime() - since > GIVE_UP_NANOS) {
       throw error;
     }
     boolean interrupted = Thread.interrupted();

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The direct buffers of one loop, lent to a channel for one read or write, so that an idle
- * connection holds none. For the loop's owner.
+ * connection holds none. Accessed only on the event loop.
  */
 public final class IoBuffers {
   /**
@@ -19,9 +19,10 @@ public final class IoBuffers {
    */
   public static final int BYTES = 254 * 1024;
 
+  /** Enough for a read and a few writes at once, and about 1 MiB for an idle loop. */
   private static final int MOST_KEPT = 4;
 
-  /** So few that what was read is still in the cache when it is decoded. */
+  /** Reads are few in each turn, so that what was read is still in the cache when it is decoded. */
   private static final int READS_PER_TURN = 2;
 
   private final ArrayDeque<ByteBuf> kept = new ArrayDeque<>();

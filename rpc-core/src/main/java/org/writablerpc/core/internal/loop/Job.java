@@ -4,10 +4,10 @@ import org.jspecify.annotations.Nullable;
 
 /** User code, which may block or throw. It runs between a loop's turns, or on a worker. */
 public interface Job {
-  /** How jobs of this kind have behaved. */
+  /** Returns how jobs of this kind have behaved. */
   BlockingHistory habit();
 
-  /** Whose turn this job takes. */
+  /** Returns the source whose turn this job takes. */
   JobSource lane();
 
   /**

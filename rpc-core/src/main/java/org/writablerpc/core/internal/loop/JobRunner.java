@@ -7,7 +7,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs one loop's jobs: on the loop's own thread where their habit allows, else on workers.
+ * Runs one loop's jobs: on the loop's own thread where their history allows, else on workers.
  *
  * <p>Invariant: user code never runs as the owner. The loop is set aside for each job, and a thread
  * that cannot take it back touches none of its state again.
@@ -26,7 +26,7 @@ final class JobRunner {
   private final Watchdog watchdog;
   private final Queue<Runnable> held = new ConcurrentLinkedQueue<>();
 
-  // The owner's.
+  // Accessed only by the loop's owner.
   private final FairQueue<Job> queue = new FairQueue<>();
   private @Nullable BlockingHistory running;
 
@@ -56,14 +56,14 @@ final class JobRunner {
       FairQueue.Line<Job> line;
       while (now < end && (line = queue.next()) != null) {
         Job job = queue.take(line);
-        BlockingHistory habit = job.habit();
-        if (!habit.suitsLoop(queue.isEmpty())) {
+        BlockingHistory history = job.habit();
+        if (!history.suitsLoop(queue.isEmpty())) {
           sendToWorkers(job);
           now = loop.now();
-        } else if (runHere(job, habit, now)) {
+        } else if (runHere(job, history, now)) {
           long started = now;
           now = loop.now();
-          habit.ran(now - started);
+          history.ran(now - started);
         } else {
           return false;
         }
@@ -74,9 +74,9 @@ final class JobRunner {
     }
   }
 
-  private boolean runHere(Job job, BlockingHistory habit, long now) {
+  private boolean runHere(Job job, BlockingHistory history, long now) {
     LoopThread thread = (LoopThread) Thread.currentThread();
-    running = habit;
+    running = history;
     long ticket = loop.ownership.setAside();
     watchdog.lookSoon();
     thread.setAside(loop, ticket);
@@ -94,7 +94,10 @@ final class JobRunner {
     return true;
   }
 
-  /** Called by each new background owner. If its predecessor is stuck, so may the next jobs be. */
+  /**
+   * Called by each new background owner. If the previous one is stuck in a job, the queued jobs may
+   * block too.
+   */
   void changedThread() {
     if (running != null) {
       running.overstayed();
@@ -142,7 +145,7 @@ final class JobRunner {
     }
   }
 
-  /** For any thread. */
+  /** Passes the results that workers have held back to the loop. Any thread may call this. */
   void postHeld() {
     if (!held.isEmpty()) {
       loop.execute(this::runHeld);

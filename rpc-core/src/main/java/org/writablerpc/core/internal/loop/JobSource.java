@@ -1,10 +1,10 @@
 package org.writablerpc.core.internal.loop;
 
-/** One source of jobs. Lanes take turns, so a lane with many jobs delays no other. */
+/** One source of jobs. Sources take turns, so one with many jobs delays no other. */
 public final class JobSource {
   final FairQueue.Line<Job> onLoop = new FairQueue.Line<>();
   final FairQueue.Line<Runnable> onWorkers = new FairQueue.Line<>();
 
-  /** Makes an empty lane. */
+  /** Creates a source that has no jobs. */
   public JobSource() {}
 }

@@ -9,17 +9,20 @@ import java.util.concurrent.Future;
  * An event loop as the rest of the library sees it.
  *
  * <p>At any moment at most one thread, the <em>owner</em>, touches the loop's channels and whatever
- * belongs to them. A <em>task</em> is our own code, runs as the owner and never blocks. A {@link
- * Job} is user code and never runs as the owner. Methods are for the owner unless they say
- * otherwise.
+ * belongs to them. A <em>task</em> is our own code, runs as the owner and never blocks. A
+ * {@link Job} is user code and never runs as the owner. Only the owner may call a method, unless it
+ * says otherwise.
  */
 public interface Loop extends Executor {
-  /** Queues a task. For any thread. Tasks still run after the loop has closed; timers do not. */
+  /**
+   * Queues a task. Any thread may call this. Tasks still run after the loop has closed; timers do
+   * not.
+   */
   @Override
   void execute(Runnable task);
 
   /**
-   * Runs a task and waits until the waiter is signalled. For any thread but the owner.
+   * Runs a task and waits until the waiter is signalled. Any thread but the owner may call this.
    *
    * @return false if the thread was interrupted first; its flag stays set
    */
@@ -29,11 +32,14 @@ public interface Loop extends Executor {
    * Begins a wait for a platform thread that will soon be back with another. If nobody else needs
    * the loop, that thread drives it until the waiter is signalled. The loop then rests, and so do
    * the tasks that the thread brings, until it is back or a millisecond has passed. The caller must
-   * still await the waiter. For any thread but the owner.
+   * still await the waiter. Any thread but the owner may call this.
    */
   void visit(Waiter waiter);
 
-  /** Has the loop run again now, without waiting for a visitor to be back. For any thread. */
+  /**
+   * Has the loop run again now, without waiting for the thread of a {@link #visit} to be back. Any
+   * thread may call this.
+   */
   void endVisits();
 
   /** Runs a task once the delay has passed. */
@@ -51,10 +57,10 @@ public interface Loop extends Executor {
   /** Ends one {@link #beginWait}. */
   void endWait();
 
-  /** The time in nanoseconds, never negative. For any thread. */
+  /** The time in nanoseconds, never negative. Any thread may call this. */
   long now();
 
-  /** Whether the calling thread is the owner. For any thread. */
+  /** Whether the calling thread is the owner. Any thread may call this. */
   boolean isOwner();
 
   /** The direct buffers that this loop's channels share. */

@@ -1,5 +1,6 @@
 package org.writablerpc.core.internal.loop;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.netty.util.concurrent.Ticker;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,11 +18,13 @@ import org.jspecify.annotations.Nullable;
  * Up to one loop a core, with the threads and the watchdog that serve them. Thread-safe.
  *
  * <p>Loops and threads are made when first needed. Only the watchdog can keep the JVM alive, so
- * user code that never returns cannot do so once the group is closed. A test may give it a clock in nanoseconds;
- * null stands for the system's.
+ * user code that never returns cannot do so once the group is closed. A test may give it a clock in
+ * nanoseconds; null stands for the system's.
  */
 public final class LoopGroup {
   private static final int MOST_LOOPS = Runtime.getRuntime().availableProcessors();
+
+  /** Threads outlast the gap between bursts, but an idle process does not keep them. */
   private static final long IDLE_THREAD_SECONDS = 30;
 
   private static final AtomicBoolean WARM = new AtomicBoolean();
@@ -29,11 +32,13 @@ public final class LoopGroup {
   private final Ticker ticker;
   private final ThreadPoolExecutor threads;
   private final Workers workers;
-  private final Executor chores;
+  private final Executor blockingTasks;
   private final Watchdog watchdog;
 
-  // Guarded by this.
+  @GuardedBy("this")
   private final List<RoamingLoop> loops = new ArrayList<>();
+
+  @GuardedBy("this")
   private int next;
 
   private LoopGroup(
@@ -52,7 +57,7 @@ public final class LoopGroup {
         new SynchronousQueue<>(),
         task -> LibraryThreads.create(task, name + count.incrementAndGet(), contextLoader));
     workers = new Workers(threads, maxBlockedJobs);
-    chores = newExecutor(Integer.MAX_VALUE);
+    blockingTasks = newExecutor(Integer.MAX_VALUE);
     watchdog = new Watchdog(name + "watchdog", daemon);
     watchdog.start();
   }
@@ -98,8 +103,8 @@ public final class LoopGroup {
   }
 
   /** Runs something that may block and must not wait behind jobs, such as a name lookup. */
-  public void runBlocking(Runnable chore) {
-    chores.execute(chore);
+  public void runBlocking(Runnable task) {
+    blockingTasks.execute(task);
   }
 
   /** An executor on the group's threads that runs this much at once, apart from all other work. */

@@ -8,7 +8,7 @@ public final class LoopThread extends Thread {
   private long ticket;
   private final @Nullable ClassLoader contextLoader;
 
-  /** For {@link LibraryThreads} alone. */
+  /** Only {@link LibraryThreads} creates these. */
   LoopThread(ThreadGroup group, Runnable task, String name, @Nullable ClassLoader contextLoader) {
     super(group, task, name, 0, false);
     this.contextLoader = contextLoader;

@@ -39,7 +39,7 @@ final class NettyEventLoop extends AbstractScheduledEventExecutor implements IoE
   private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
   private final Queue<Runnable> afterBatch = new ArrayDeque<>();
   private final Promise<@Nullable Void> termination = ImmediateEventExecutor.INSTANCE.newPromise();
-  private final Patience patience = new Patience();
+  private final BlockingLimit blockingLimit = new BlockingLimit();
   private volatile boolean sleeping;
   private volatile boolean closing;
 
@@ -67,7 +67,7 @@ final class NettyEventLoop extends AbstractScheduledEventExecutor implements IoE
     afterBatch.add(task);
   }
 
-  /** For any thread. */
+  /** Whether a task is waiting to run. Any thread may call this. */
   boolean hasQueuedTasks() {
     return !tasks.isEmpty();
   }
@@ -92,17 +92,17 @@ final class NettyEventLoop extends AbstractScheduledEventExecutor implements IoE
 
   /** Handles the I/O that is ready, and says whether there was any. */
   boolean pollNow() {
-    patience.wakeAt = 0;
-    return io.run(patience) > 0;
+    blockingLimit.wakeAt = 0;
+    return io.run(blockingLimit) > 0;
   }
 
   /** Waits for I/O, a task, a timer, an interrupt or the given time, and handles the I/O. */
   void poll(long until) {
     long timer = nextScheduledTaskDeadlineNanos();
-    patience.wakeAt = timer == -1 ? until : Math.min(timer, until);
+    blockingLimit.wakeAt = timer == -1 ? until : Math.min(timer, until);
     sleeping = true;
     try {
-      io.run(patience);
+      io.run(blockingLimit);
     } finally {
       sleeping = false;
     }
@@ -123,7 +123,8 @@ final class NettyEventLoop extends AbstractScheduledEventExecutor implements IoE
   }
 
   /** Tells Netty's selector how long it may block. */
-  private final class Patience implements IoHandlerContext {
+  private final class BlockingLimit implements IoHandlerContext {
+    /** Keeps a wait with no deadline from overflowing when it is added to a time. */
     private static final long LONGEST_NANOS = TimeUnit.HOURS.toNanos(1);
 
     long wakeAt;
@@ -139,7 +140,8 @@ final class NettyEventLoop extends AbstractScheduledEventExecutor implements IoE
 
     @Override
     public long delayNanos(long systemNanos) {
-      // NIO rounds to the nearest millisecond; waking late keeps the answer above a no.
+      // NIO rounds to the nearest millisecond; half of one is added so that the poll never wakes
+      // early.
       long rounding = NettyChannels.isEpoll() ? 0 : 500_000;
       return Math.max(0, Math.min(wakeAt - ticker.nanoTime(), LONGEST_NANOS)) + rounding;
     }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Invariant: at most one thread holds it, and what one holder wrote is visible to the next. It
  * is <em>free</em>, <em>held</em>, or <em>set aside</em> by a holder that is running user code and
- * may be robbed of it. A free right may be <em>wanted</em>: I/O is expected, so it must soon be
+ * may lose it meanwhile. A free right may be <em>wanted</em>: I/O is expected, so it must soon be
  * taken again. Every change gives a state never seen before, so an old ticket wins nothing.
  */
 final class Ownership {
@@ -23,8 +23,8 @@ final class Ownership {
   /** Not volatile: a thread asks only about itself, and it sees its own writes. */
   private @Nullable Thread owner;
 
-  /** Who is expected back, while the right is wanted. */
-  private @Nullable Thread visitor;
+  /** The stream thread that is expected back, while the right is wanted. */
+  private @Nullable Thread expectedBack;
 
   private volatile long wantedSince;
 
@@ -43,7 +43,7 @@ final class Ownership {
   /** Whether a task from the calling thread would be overlooked, unless it finds an owner. */
   boolean lacksOwner() {
     long phase = state.get() & PHASE;
-    return phase == FREE || (phase == WANTED && visitor != Thread.currentThread());
+    return phase == FREE || (phase == WANTED && expectedBack != Thread.currentThread());
   }
 
   long state() {
@@ -84,8 +84,8 @@ final class Ownership {
     leave(FREE);
   }
 
-  void releaseUntilBack(Thread visitor) {
-    this.visitor = visitor;
+  void releaseUntilBack(Thread expectedBack) {
+    this.expectedBack = expectedBack;
     wantedSince = System.nanoTime();
     leave(WANTED);
   }

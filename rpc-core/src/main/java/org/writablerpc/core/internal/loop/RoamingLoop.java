@@ -13,11 +13,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A loop that is driven by whichever thread suits: a background thread, its successor when that
- * one is stuck in user code, or one of its {@link CallerDriver}.
+ * A loop that is driven by whichever thread suits: a background thread, its successor when that one
+ * is stuck in user code, or a waiting caller through {@link CallerDriver}. A <em>stream thread</em>
+ * is the thread at one end of a stream, which drives the loop through {@link StreamDriver}.
  *
  * <p>Invariant: the loop is left without an owner only while it has no job, and no task or wait for
- * I/O but a visitor's. The watchdog ends even that within milliseconds, and soonest after a visitor.
+ * I/O but a stream thread's. The watchdog ends even that within milliseconds, and soonest after a
+ * stream thread.
  */
 final class RoamingLoop implements Loop {
   private static final Logger log = LoggerFactory.getLogger(RoamingLoop.class);
@@ -28,25 +30,28 @@ final class RoamingLoop implements Loop {
   /** After this long without a poll, a new owner looks for a close before it writes. */
   private static final long STALE_NANOS = 200_000;
 
-  /** A loop that others have needed is kept from visitors for this long. */
-  private static final long CLOSED_TO_VISITORS_NANOS = 5_000_000;
+  /** A loop that others have needed is kept from stream threads for this long. */
+  private static final long CLOSED_TO_STREAMS_NANOS = 5_000_000;
 
+  /** A timer that found the heap full waits this long, so that memory can be freed. */
   private static final long RETRY_NANOS = 10_000_000;
+
+  /** It takes a run of lone calls to show that there is one caller, and not a lull among many. */
   private static final int LONE_WAITS_BEFORE_RESIGNING = 8;
 
   final Ownership ownership = new Ownership();
   private final Ticker ticker;
   private final Executor threads;
   private final Watchdog watchdog;
-  private final NettyEventLoop reactor;
+  private final NettyEventLoop eventLoop;
   private final JobRunner jobs;
-  private final CallerDriver guests;
+  private final CallerDriver callers;
   private final IoBuffers buffers = new IoBuffers();
-  private final AdaptiveSpin spin = new AdaptiveSpin();
+  private final AdaptiveSpin adaptiveSpin = new AdaptiveSpin();
   private final BooleanSupplier foundWork;
   private final Runnable driveInBackground = this::driveInBackground;
 
-  // The owner's.
+  // Accessed only by the loop's owner.
   private int waits;
   private boolean waitEnded;
   private int loneWaits;
@@ -57,49 +62,52 @@ final class RoamingLoop implements Loop {
     this.ticker = ticker;
     this.threads = threads;
     this.watchdog = watchdog;
-    this.reactor = new NettyEventLoop(ownership, ticker, this::findOwner);
+    this.eventLoop = new NettyEventLoop(ownership, ticker, this::findOwner);
     this.jobs = new JobRunner(this, workers, watchdog);
-    this.guests = new CallerDriver(this, reactor);
-    this.foundWork = () -> reactor.pollNow() || reactor.hasWork();
+    this.callers = new CallerDriver(this, eventLoop);
+    this.foundWork = () -> eventLoop.pollNow() || eventLoop.hasWork();
   }
 
   @Override
   public void execute(Runnable task) {
-    guests.execute(task);
+    callers.execute(task);
   }
 
   @Override
   public boolean executeAndAwait(Runnable task, Waiter waiter) {
     LoopThread.giveUpLoop();
-    guests.call(task, waiter);
+    callers.call(task, waiter);
     return waiter.await();
   }
 
   @Override
   public void visit(Waiter waiter) {
-    guests.visit(waiter);
+    callers.driveForStream(waiter);
   }
 
   @Override
   public void endVisits() {
-    guests.endVisits();
+    callers.resumeInBackground();
   }
 
   /** Whether the loop has nothing to do but for one waiter, and so no user code to run. */
   boolean servesOneWait() {
-    return waits <= 1 && jobs.isEmpty() && !reactor.isShuttingDown();
+    return waits <= 1 && jobs.isEmpty() && !eventLoop.isShuttingDown();
   }
 
-  /** A visitor's stream is one wait, or none on a server. */
-  boolean isNeeded(int waitsOfVisitor) {
-    return reactor.hasWork()
+  /**
+   * Whether the loop must keep an owner. A stream thread's own stream is one wait, or none on a
+   * server.
+   */
+  boolean isNeeded(int waitsOfStream) {
+    return eventLoop.hasWork()
         || !jobs.isEmpty()
-        || (!reactor.isTerminated() && (waits > waitsOfVisitor || reactor.isShuttingDown()));
+        || (!eventLoop.isTerminated() && (waits > waitsOfStream || eventLoop.isShuttingDown()));
   }
 
   void pollIfStale(long now) {
-    if (now - polledAt > STALE_NANOS && !reactor.isShuttingDown()) {
-      reactor.pollNow();
+    if (now - polledAt > STALE_NANOS && !eventLoop.isShuttingDown()) {
+      eventLoop.pollNow();
     }
   }
 
@@ -125,13 +133,13 @@ final class RoamingLoop implements Loop {
 
   /** Returns false once this thread no longer has the loop. */
   private boolean turn() {
-    if (waitEnded && guests.lastCouldDrive() && jobs.isEmpty()) {
+    if (waitEnded && callers.lastCouldDrive() && jobs.isEmpty()) {
       YieldGuard.yieldIfAllowed(); // Callers that have their replies can then share the next write.
     }
     waitEnded = false;
     long now = now();
-    reactor.runTasks(now);
-    if (reactor.isShuttingDown()) {
+    eventLoop.runTasks(now);
+    if (eventLoop.isShuttingDown()) {
       finish();
       return false;
     }
@@ -140,8 +148,8 @@ final class RoamingLoop implements Loop {
         return false;
       }
       now = now();
-      reactor.runTasks(now);
-      if (reactor.isShuttingDown()) {
+      eventLoop.runTasks(now);
+      if (eventLoop.isShuttingDown()) {
         return true;
       }
     }
@@ -154,72 +162,75 @@ final class RoamingLoop implements Loop {
     return true;
   }
 
-  /** Leaves the loop to a lone caller, or to a visitor that is awake and so will soon be back. */
+  /** Leaves the loop to a lone caller, or to a stream thread that is awake and so will soon be back. */
   private boolean resigns(long now) {
-    Thread visitor = guests.takeAwakeVisitor();
-    boolean resigns = visitor != null
-        ? now - inBackgroundSince >= CLOSED_TO_VISITORS_NANOS && !isNeeded(1)
-        : loneWaits >= LONE_WAITS_BEFORE_RESIGNING && guests.lastCouldDrive() && !isNeeded(0);
+    Thread streamThread = callers.takeAwakeStreamThread();
+    boolean resigns = streamThread != null
+        ? now - inBackgroundSince >= CLOSED_TO_STREAMS_NANOS && !isNeeded(1)
+        : loneWaits >= LONE_WAITS_BEFORE_RESIGNING && callers.lastCouldDrive() && !isNeeded(0);
     if (resigns) {
-      release(visitor, now);
+      release(streamThread, now);
     }
     return resigns;
   }
 
   /** Polls, and unless there is work already waits for some: briefly awake, then asleep. */
   void awaitWork(long until) {
-    if (!jobs.isEmpty() || reactor.hasWork()) {
-      reactor.pollNow();
+    if (!jobs.isEmpty() || eventLoop.hasWork()) {
+      eventLoop.pollNow();
       return;
     }
-    boolean crowded = waits >= CROWD && guests.lastCouldDrive();
-    if (crowded || !spin.poll(foundWork)) {
-      reactor.poll(until);
+    boolean crowded = waits >= CROWD && callers.lastCouldDrive();
+    if (crowded || !adaptiveSpin.poll(foundWork)) {
+      eventLoop.poll(until);
     }
   }
 
   private void finish() {
-    if (!reactor.isTerminated()) {
+    if (!eventLoop.isTerminated()) {
       try {
         buffers.close();
       } finally {
-        reactor.destroy();
+        eventLoop.destroy();
       }
     }
-    while (reactor.hasWork()) {
-      reactor.runTasks(0);
+    while (eventLoop.hasWork()) {
+      eventLoop.runTasks(0);
     }
     jobs.sendAllToWorkers();
     release(null, polledAt);
   }
 
-  /** Leaves the loop without an owner; until the visitor is back, if there is one. */
-  void release(@Nullable Thread visitor, long polledAt) {
+  /** Leaves the loop without an owner, until the stream thread is back if there is one. */
+  void release(@Nullable Thread streamThread, long polledAt) {
     this.polledAt = polledAt;
-    if (visitor != null) {
-      ownership.releaseUntilBack(visitor);
+    if (streamThread != null) {
+      ownership.releaseUntilBack(streamThread);
     } else {
       ownership.release();
     }
     watchdog.onRelease();
-    if (reactor.hasQueuedTasks()) {
+    if (eventLoop.hasQueuedTasks()) {
       findOwner();
     }
   }
 
-  /** For any thread. */
+  /** Passes the results that workers have held back to the loop. Any thread may call this. */
   void postHeldResults() {
     jobs.postHeld();
   }
 
-  /** Gives the loop to a background thread if it has no owner. For any thread. */
+  /** Gives the loop to a background thread if it has no owner. Any thread may call this. */
   void findOwner() {
     if (ownership.tryAcquire()) {
       passToBackground();
     }
   }
 
-  /** Gives the loop to a background thread if it is still as the ticket says. For any thread. */
+  /**
+   * Gives the loop to a background thread if it is still as the ticket says. Any thread may call
+   * this.
+   */
   void reassign(long ticket) {
     if (ownership.tryTake(ticket)) {
       passToBackground();
@@ -254,7 +265,7 @@ final class RoamingLoop implements Loop {
     assert isOwner();
     for (long since = FullHeap.begin(); ; ) {
       try {
-        return reactor.schedule(() -> runTimer(task), delayNanos, TimeUnit.NANOSECONDS);
+        return eventLoop.schedule(() -> runTimer(task), delayNanos, TimeUnit.NANOSECONDS);
       } catch (OutOfMemoryError e) {
         FullHeap.pause(e, since);
       }
@@ -276,7 +287,7 @@ final class RoamingLoop implements Loop {
   @Override
   public void afterBatch(Runnable task) {
     assert isOwner();
-    reactor.afterBatch(task);
+    eventLoop.afterBatch(task);
   }
 
   @Override
@@ -302,14 +313,14 @@ final class RoamingLoop implements Loop {
 
   @Override
   public ChannelFuture register(Channel channel) {
-    return reactor.register(channel);
+    return eventLoop.register(channel);
   }
 
-  /** Closes the channels and the selector. For any thread. */
+  /** Closes the channels and the selector. Any thread may call this. */
   CompletableFuture<@Nullable Void> close() {
     CompletableFuture<@Nullable Void> closed = new CompletableFuture<>();
     try (var unused = NettyThreadLocals.guard()) {
-      reactor.shutdownGracefully().addListener(done -> closed.complete(null));
+      eventLoop.shutdownGracefully().addListener(done -> closed.complete(null));
     }
     return closed;
   }

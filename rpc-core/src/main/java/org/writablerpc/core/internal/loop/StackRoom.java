@@ -11,13 +11,16 @@ package org.writablerpc.core.internal.loop;
 final class StackRoom {
   private static final long NOBODY = -1;
 
-  /** With eight live numbers each, some 25 KiB once compiled. */
+  /** The frames of the full test. With eight live numbers each, they take some 25 KiB once compiled. */
   private static final int FRAMES = 320;
 
   /** Some three times what a plain round of I/O takes, and enough to start a thread. */
   private static final int FRAMES_ON_TRUST = 96;
 
+  /** The frames that waking a selector takes, with room to spare. */
   static final int TO_WAKE_A_POLL = 16;
+
+  /** The frames that starting a thread through the pool takes, with room to spare. */
   static final int TO_START_A_THREAD = 80;
 
   private long trustedThread = NOBODY;
@@ -45,14 +48,14 @@ final class StackRoom {
     return thread == trustedThread;
   }
 
-  /** For a caller that was found to have enough, once it has time to spare. */
+  /** Tests in full a caller that passed the brief test, now that it has time to spare. */
   void renewTrust() {
     if (tookOnTrust && !fits(FRAMES)) {
       trustedThread = NOBODY;
     }
   }
 
-  /** For a caller that does not drive this time, and so goes untested. */
+  /** Stops trusting a caller that does not drive this time, and so goes untested. */
   void endTrust() {
     if (trustedThread != NOBODY) {
       trustedThread = NOBODY;

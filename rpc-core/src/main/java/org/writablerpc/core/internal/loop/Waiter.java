@@ -14,13 +14,13 @@ public final class Waiter {
   private static final MethodHandle IS_VIRTUAL = isVirtualHandle();
 
   final Thread thread = Thread.currentThread();
-  private final AdaptiveSpin spin;
+  private final AdaptiveSpin adaptiveSpin;
   private volatile boolean signalled;
   private volatile boolean parking;
 
-  /** Makes a waiter for the calling thread; {@code spin} is shared by waits of the same kind. */
-  public Waiter(AdaptiveSpin spin) {
-    this.spin = spin;
+  /** Makes a waiter for the calling thread; {@code adaptiveSpin} is shared by waits of the same kind. */
+  public Waiter(AdaptiveSpin adaptiveSpin) {
+    this.adaptiveSpin = adaptiveSpin;
   }
 
   /** Ends the wait. What this thread wrote before is visible to the one that waited. */
@@ -35,7 +35,7 @@ public final class Waiter {
     return signalled;
   }
 
-  /** A virtual thread would pin its carrier in the poll. */
+  /** Whether the thread may drive a loop. A virtual thread would pin its carrier in the poll. */
   boolean mayDrive() {
     return !isVirtual(thread);
   }
@@ -50,7 +50,7 @@ public final class Waiter {
 
   /** Returns false if the thread was interrupted before the signal; its flag stays set. */
   public boolean await() {
-    if (signalled || spin.yieldUntil(this::isSignalled)) {
+    if (signalled || adaptiveSpin.yieldUntil(this::isSignalled)) {
       return true;
     }
     parking = true;

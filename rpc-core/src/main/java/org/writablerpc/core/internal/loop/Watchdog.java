@@ -15,9 +15,16 @@ import java.util.concurrent.locks.LockSupport;
  * last look, and a thread that lets go of a loop or starts a job tells it afterwards.
  */
 final class Watchdog implements Runnable {
+  /**
+   * The gap between looks while jobs run. A shorter one finds a stuck job sooner, but takes more
+   * CPU.
+   */
   static final long TICK_NANOS = 500_000;
 
+  /** The gap between looks while no job runs, when nothing can be stuck. */
   private static final long DOZE_NANOS = 4 * TICK_NANOS;
+
+  /** A lone caller has this long to come back before timers and idle channels get a thread again. */
   private static final long LONGEST_WITHOUT_OWNER_NANOS = 10 * TICK_NANOS;
 
   private enum Mode {

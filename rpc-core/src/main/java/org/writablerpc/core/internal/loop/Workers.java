@@ -1,5 +1,6 @@
 package org.writablerpc.core.internal.loop;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.concurrent.Executor;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -24,11 +25,17 @@ final class Workers {
   private static final Logger log = LoggerFactory.getLogger(Workers.class);
 
   private static final int CORES = Runtime.getRuntime().availableProcessors();
+
+  /** More waking threads than cores could not run at once, and might find no work left. */
   private static final int MOST_ON_THEIR_WAY = CORES;
 
   /** Holding back begins when this many compute, and then keeps them at half of it. */
   private static final int CROWD = 8 * CORES;
 
+  /**
+   * Work that is still computing after this long is not brief, and a count is too dear to make more
+   * often.
+   */
   private static final long COUNT_GAP_NANOS = 5_000_000;
 
   /** After this many counts with nothing started, some work starts however crowded the cores are. */
@@ -37,19 +44,30 @@ final class Workers {
   private final Executor threads;
   private final int limit;
   private final long reserve;
-  private final CpuBoundCounter census = new CpuBoundCounter();
+  private final CpuBoundCounter cpuBound = new CpuBoundCounter();
   private final Runnable serve = this::serve;
   private final Runnable supervise = this::supervise;
 
-  // Guarded by this.
+  @GuardedBy("this")
   private final FairQueue<Runnable> queue = new FairQueue<>();
+
+  @GuardedBy("this")
   private int queued;
+
+  @GuardedBy("this")
   private int busy;
+
+  @GuardedBy("this")
   private int onTheirWay;
+
+  @GuardedBy("this")
   private boolean supervised;
+
+  @GuardedBy("this")
   private int countsWithoutStart;
 
   /** The limit, or less while work is held back. */
+  @GuardedBy("this")
   private int allowed;
 
   Workers(Executor threads, int limit) {
@@ -100,11 +118,11 @@ final class Workers {
       // If the work is brief, the busy threads do it with no more help.
       YieldGuard.yieldIfAllowed();
     }
-    CpuBoundCounter.Worker worker = census.enter();
+    CpuBoundCounter.Worker worker = cpuBound.enter();
     try {
       serveAs(worker);
     } finally {
-      census.leave(worker);
+      cpuBound.leave(worker);
     }
   }
 
@@ -169,7 +187,7 @@ final class Workers {
       do {
         LockSupport.parkNanos(COUNT_GAP_NANOS);
         int least = holding ? CORES : CROWD;
-        int computing = census.computing(least);
+        int computing = cpuBound.computing(least);
         boolean call;
         synchronized (this) {
           countsWithoutStart++;
@@ -189,6 +207,7 @@ final class Workers {
     return allowed < limit;
   }
 
+  @GuardedBy("this")
   private int allowedBeside(int computing) {
     return countsWithoutStart > MOST_COUNTS_WITHOUT_START
         ? busy + CORES
@@ -210,6 +229,7 @@ final class Workers {
     callThreadIf(call);
   }
 
+  @GuardedBy("this")
   private FairQueue.@Nullable Line<Runnable> startable() {
     if (busy < allowed) {
       return queue.next();
@@ -217,6 +237,7 @@ final class Workers {
     return busy < allowed + reserve ? queue.nextIdle() : null;
   }
 
+  @GuardedBy("this")
   private boolean needsThread() {
     if (onTheirWay >= Math.min(queued, MOST_ON_THEIR_WAY) || startable() == null) {
       return false;

@@ -1,5 +1,7 @@
 package org.writablerpc.core.internal.loop;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+
 /**
  * Stops all yielding in the process while other threads keep the cores busy.
  *
@@ -9,10 +11,19 @@ package org.writablerpc.core.internal.loop;
  * But it is still full just after a pause, so it costs one slice to learn that nothing changed.
  */
 final class YieldGuard {
+  /** A yield that takes this long has cost another thread's time slice. */
   private static final long LONG_YIELD_NANOS = 1_000_000;
+
+  /** One yield adds less than half a bucket, so it takes three to start a pause. */
   private static final long MOST_PER_YIELD_NANOS = 4_000_000;
+
+  /** The time that may be lost to long yields before yielding stops. */
   private static final long BUCKET_NANOS = 10_000_000;
+
+  /** The first pause is short, since the cores may have been busy only for a moment. */
   private static final long SHORTEST_PAUSE_NANOS = 25_000_000;
+
+  /** At this length the slice lost after each pause is negligible, and yielding still resumes soon. */
   private static final long LONGEST_PAUSE_NANOS = 400_000_000;
 
   /** The bucket leaks one part in this many of the time between long yields. */
@@ -20,9 +31,13 @@ final class YieldGuard {
 
   private static volatile long pausedUntil = System.nanoTime() - LONGEST_PAUSE_NANOS;
 
-  // Guarded by the class.
+  @GuardedBy("YieldGuard.class")
   private static long level;
+
+  @GuardedBy("YieldGuard.class")
   private static long lastLongYieldEnd = System.nanoTime();
+
+  @GuardedBy("YieldGuard.class")
   private static long pause = SHORTEST_PAUSE_NANOS;
 
   private YieldGuard() {}

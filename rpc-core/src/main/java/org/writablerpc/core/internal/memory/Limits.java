@@ -11,7 +11,10 @@ public final class Limits {
   /** No limit on frames is lower, so any failure can be reported. */
   public static final int MIN_FRAME_BYTES = 1024;
 
+  /** A lower bound would leave no room for the first window of a stream beside its call. */
   private static final int MIN_HELD_BYTES = 64 * 1024;
+
+  /** Deeper than real values go, and shallow enough for a thread with the default stack. */
   private static final int DEFAULT_DEPTH = 256;
 
   /** A frame is held twice over while it is decoded, and one connection never gets everything. */

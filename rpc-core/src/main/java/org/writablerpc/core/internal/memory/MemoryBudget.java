@@ -15,6 +15,7 @@ public final class MemoryBudget {
   /** An account that holds less than this takes nothing from the others. */
   public static final long GRANULE = 4096;
 
+  /** A few blocked writes can pass a small bound by a quarter, which is no reason for alarm. */
   private static final long LEAST_OVERRUN = 8 * 1024 * 1024;
 
   private final long bound;

@@ -54,7 +54,7 @@ public final class MemoryReservation implements MemoryMeter {
     }
   }
 
-  /** Adds to the charge, if the account has room. */
+  /** Adds to the reservation, if the account has room. */
   public boolean tryAdd(long more) {
     if (!account.tryCharge(more)) {
       return false;
@@ -65,7 +65,7 @@ public final class MemoryReservation implements MemoryMeter {
     return true;
   }
 
-  /** Releases part of the charge. */
+  /** Releases part of the reservation. */
   public void release(long fewer) {
     if (adjust(-fewer)) {
       account.release(fewer);

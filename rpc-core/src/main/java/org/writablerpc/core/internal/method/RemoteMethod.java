@@ -234,12 +234,12 @@ public final class RemoteMethod {
     return upload != null || download != null;
   }
 
-  /** For the arguments other than an {@link #upload}. */
+  /** Returns the codec of the arguments other than an {@link #upload}. */
   public BodyCodec arguments() {
     return arguments;
   }
 
-  /** For the result, which after a {@link #download} is void. */
+  /** Returns the codec of the result, which after a {@link #download} is void. */
   public BodyCodec result() {
     return result;
   }

@@ -18,6 +18,7 @@ final class ReturnAdapters {
   /** One of the library's own forms, which needs no conversion. */
   private record BuiltIn(Form form, Type valueType) implements ReturnAdapter<@Nullable Object> {
     @Override
+    @SuppressWarnings("NullAway") // It does not see that this adapter's R is nullable.
     public @Nullable Object wrap(Call call) throws Throwable {
       Object result = call.start();
       return form == Form.STREAM && result instanceof Stream<?> items
@@ -50,12 +51,10 @@ final class ReturnAdapters {
   }
 
   /** Returns the adapter of a concrete type. A type that no factory knows is a plain value. */
-  @SuppressWarnings(
-      "unchecked") // An adapter is given only values of the type that it was made for.
+  @SuppressWarnings("unchecked") // An adapter gets only values of the type it was made for.
   ReturnAdapter<@Nullable Object> of(Type type) {
     ReturnAdapter<?> adapter = BUILT_IN.create(type);
-    // Searching the class path takes time, which a protocol of the JDK's types alone does not
-    // spend.
+    // Searching the class path is slow, so the JDK's own types skip it.
     if (adapter == null && !ClassNames.isJdk(Types.erase(type))) {
       for (ReturnAdapter.Factory factory : installed) {
         adapter = adapter != null ? adapter : factory.create(type);

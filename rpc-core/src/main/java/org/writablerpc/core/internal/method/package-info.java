@@ -1,2 +1,2 @@
-/** An interface, inspected once. */
+/** Inspects a protocol's interface once, and describes each method for the calls to look up. */
 package org.writablerpc.core.internal.method;

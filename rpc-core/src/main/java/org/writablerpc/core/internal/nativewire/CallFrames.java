@@ -31,6 +31,7 @@ public final class CallFrames {
   /** The field of a CANCEL frame that says that the call's time ran out. */
   private static final int TIMED_OUT = 1;
 
+  /** A key is the client's UUID, three longs and one flag byte. */
   private static final int KEY_BYTES = 41;
 
   /** We write the time first and then any key, so that they can be filled in when the frame leaves. */

@@ -37,8 +37,8 @@ final class ExceptionFrames {
       reason += message == null ? "" : ": " + message;
       ByteSink frame = applicationError(reason, limit);
       if (thrown instanceof RpcException) {
-        return frame; // It describes some other call. Thrown as itself, it would pass for this
-        // one's.
+        // It describes some other call. Thrown as itself, it would pass for this call's failure.
+        return frame;
       } else if (standIn == null && method.exceptions().declares(thrown)) {
         method.exceptions().write(frame, thrown);
       } else {

@@ -8,7 +8,7 @@ import org.writablerpc.io.internal.bytes.BigEndian;
 
 /** The prefix of this library's own frames, of which the first and no other is a greeting. */
 public class NativeFraming implements Framing {
-  /** For frames that are only sealed, which changes no state. */
+  /** A shared instance that only seals frames, which changes no state. */
   static final Framing SEALER = new NativeFraming();
 
   private boolean greeted;

@@ -23,7 +23,7 @@ public enum NativeWire implements WireFormat, WireFormat.Caller {
         : ExtraWire.formatOf(wire);
   }
 
-  /** It also answers the strangers, so a server asks it last. */
+  /** It also answers peers of no known wire, so a server asks it last. */
   @Override
   public boolean recognizes(int firstBytes) {
     return true;

@@ -46,7 +46,7 @@ public final class Opening {
     int step = Math.min(in.remaining(), seen.length - count);
     in.get(seen, count, step);
     count += step;
-    // Four bytes tell the languages apart, and a TLS alert is shorter than an opening.
+    // Four bytes tell the network protocols apart, and a TLS alert is shorter than an opening.
     if (count >= 4 && !Arrays.equals(seen, 0, count, BYTES, 0, count)) {
       throw identify();
     }

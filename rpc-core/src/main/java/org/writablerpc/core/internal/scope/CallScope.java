@@ -1,5 +1,6 @@
 package org.writablerpc.core.internal.scope;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.net.SocketAddress;
 import java.security.Principal;
 import java.util.LinkedHashSet;
@@ -15,7 +16,7 @@ public abstract class CallScope {
 
   private volatile boolean cancelled;
 
-  /** Guarded by this. */
+  @GuardedBy("this")
   private @Nullable Set<Runnable> listeners;
 
   protected CallScope() {}

@@ -33,7 +33,10 @@ public final class Acceptor {
     void onCannotAccept(Throwable cause);
   }
 
-  /** Long enough for other connections to close and free descriptors, and short beside a connect timeout. */
+  /**
+   * Long enough for other connections to close and free descriptors, and short beside a connect
+   * timeout.
+   */
   private static final long PAUSE_AFTER_FAILURE_NANOS = 250_000_000;
 
   // The bits of a Unix file's mode that give its type, and the type of a socket.

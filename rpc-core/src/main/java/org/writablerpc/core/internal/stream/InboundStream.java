@@ -1,5 +1,6 @@
 package org.writablerpc.core.internal.stream;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.util.ArrayDeque;
@@ -38,7 +39,7 @@ public final class InboundStream {
     }
   }
 
-  private final StreamOwner conduit;
+  private final StreamOwner owner;
   private final StreamDescriptor items;
   private final ItemCodec codec;
   private volatile @Nullable Failure fault;
@@ -46,23 +47,29 @@ public final class InboundStream {
   /** Why the items that are left will not be delivered. Set under the lock. */
   private volatile @Nullable Failure cut;
 
-  // Guarded by this.
+  @GuardedBy("this")
   private final Window window;
+
+  @GuardedBy("this")
   private final Queue<Batch> batches = new ArrayDeque<>(2);
+
+  @GuardedBy("this")
   private @Nullable Supplier<@Nullable Throwable> ending;
+
+  @GuardedBy("this")
   private @Nullable Runnable onArrival;
 
-  // The reader's.
+  // Accessed only by the reader.
   private @Nullable Batch current;
   private int position;
 
   /** {@code granted} says that the sender needs no CREDIT frame to begin. */
   public InboundStream(
-      StreamOwner conduit, StreamDescriptor items, ItemCodec codec, boolean granted) {
+      StreamOwner owner, StreamDescriptor items, ItemCodec codec, boolean granted) {
     this.codec = codec;
-    this.conduit = conduit;
+    this.owner = owner;
     this.items = items;
-    window = new Window(conduit.account(), granted);
+    window = new Window(owner.account(), granted);
   }
 
   /** Reserves the first window. If there is room, {@link #close} must follow in the end. */
@@ -75,7 +82,10 @@ public final class InboundStream {
     return fault;
   }
 
-  /** Takes a batch whose items begin at {@code start}, and which is not charged. On the loop. */
+  /**
+   * Takes a batch whose items begin at {@code start}, and which is not charged. Called on the event
+   * loop.
+   */
   public void add(Payload payload, int start) throws ProtocolException {
     Batch batch = new Batch(payload, start);
     boolean fits;
@@ -96,7 +106,10 @@ public final class InboundStream {
     }
   }
 
-  /** Ends the stream, after the items before it, at a frame that had no room. On the loop. */
+  /**
+   * Ends the stream, after the items before it, at a frame that had no room. Called on the event
+   * loop.
+   */
   public void refuse(int frameBytes, int limit) {
     Failure failure = Failure.noRoom("receiver", "an item", frameBytes, limit, true);
     synchronized (this) {
@@ -104,13 +117,16 @@ public final class InboundStream {
         return;
       }
       fault = failure;
-      ending = () -> conduit.describe(failure);
+      ending = () -> owner.describe(failure);
     }
-    conduit.onInboundCut();
+    owner.onInboundCut();
     wakeReader();
   }
 
-  /** Marks the end. The reader asks the supplier, once, for the failure or null. On the loop. */
+  /**
+   * Marks the end. The reader asks the supplier, once, for the failure or null. Called on the event
+   * loop.
+   */
   public void end(Supplier<@Nullable Throwable> outcome) {
     synchronized (this) {
       ending = ending == null ? outcome : ending;
@@ -118,12 +134,12 @@ public final class InboundStream {
     wakeReader();
   }
 
-  /** Stops counting memory and granting credit, since the call is over. On the loop. */
+  /** Stops counting memory and granting credit, since the call is over. Called on the event loop. */
   public synchronized void close() {
     window.close();
   }
 
-  /** Drops the items that are left, and has the reader fail. For any thread. */
+  /** Drops the items that are left, and has the reader fail. Any thread may call this. */
   public void cut(Failure why) {
     boolean flowing;
     synchronized (this) {
@@ -134,19 +150,19 @@ public final class InboundStream {
       batches.clear();
       flowing = ending == null;
       if (flowing) {
-        whileOpen(conduit::onInboundCut);
+        whileOpen(owner::onInboundCut);
       }
     }
     wakeReader();
     if (flowing) {
-      conduit.loop().endVisits(); // A reader that is driving the loop sleeps in its poll.
+      owner.loop().endVisits(); // A reader that is driving the loop sleeps in its poll.
     }
   }
 
-  /** For a reader that wants no more. */
+  /** Ends the stream because its reader wants no more items. */
   void cancel(String reason) {
     cut(new Failure(Status.CANCELLED, true, reason, null));
-    conduit.onReaderClosed();
+    owner.onReaderClosed();
   }
 
   /** After {@code NOTHING_YET}, the task is run once, on any thread, when that has changed. */
@@ -177,7 +193,7 @@ public final class InboundStream {
       return false;
     }
     Object item;
-    MemoryReservation decoded = new MemoryReservation(conduit.account(), 0);
+    MemoryReservation decoded = new MemoryReservation(owner.account(), 0);
     try {
       item = decode(batch.payload, decoded);
     } catch (Throwable t) {
@@ -221,18 +237,19 @@ public final class InboundStream {
       why = cut;
       outcome = ending;
     }
-    return why != null ? conduit.describe(why) : Objects.requireNonNull(outcome).get();
+    return why != null ? owner.describe(why) : Objects.requireNonNull(outcome).get();
   }
 
+  @GuardedBy("this")
   private void grantIfDue() {
     long bytes = cut == null && ending == null ? window.takeGrant() : 0;
     if (bytes > 0) {
-      whileOpen(() -> conduit.transport().sendCredit(bytes));
+      whileOpen(() -> owner.transport().sendCredit(bytes));
     }
   }
 
   private void whileOpen(Runnable task) {
-    conduit.loop().execute(() -> {
+    owner.loop().execute(() -> {
       if (isOpen()) {
         task.run();
       }
@@ -257,8 +274,8 @@ public final class InboundStream {
   /** Makes the user's end of the stream, once. */
   public Reader newReader() {
     return items.isBlocking()
-        ? new ItemSpliterator(this, new StreamDriver(conduit.loop()))
-        : new ItemPublisher(this, conduit);
+        ? new ItemSpliterator(this, new StreamDriver(owner.loop()))
+        : new ItemPublisher(this, owner);
   }
 
   /** Whatever can still read the stream refers to this, so once it is collected nothing can. */

@@ -11,13 +11,13 @@ import org.jspecify.annotations.Nullable;
 
 /** An {@link InboundStream} as a publisher. The items pass once, so it takes one subscriber. */
 public final class ItemPublisher implements InboundStream.Reader, Flow.Publisher<Object> {
-  private final InboundStream inflow;
-  private final StreamOwner conduit;
+  private final InboundStream inbound;
+  private final StreamOwner owner;
   private final AtomicReference<@Nullable Delivery> delivery = new AtomicReference<>();
 
-  ItemPublisher(InboundStream inflow, StreamOwner conduit) {
-    this.inflow = inflow;
-    this.conduit = conduit;
+  ItemPublisher(InboundStream inbound, StreamOwner owner) {
+    this.inbound = inbound;
+    this.owner = owner;
   }
 
   /** A publisher that fails each subscriber at once. */
@@ -75,7 +75,7 @@ public final class ItemPublisher implements InboundStream.Reader, Flow.Publisher
         cancel();
         throw e;
       }
-      conduit.submit(deliver);
+      owner.submit(deliver);
     }
 
     @Override
@@ -92,12 +92,12 @@ public final class ItemPublisher implements InboundStream.Reader, Flow.Publisher
     @Override
     public void cancel() {
       subscriber = null;
-      inflow.cancel("the subscription was cancelled");
+      inbound.cancel("the subscription was cancelled");
     }
 
     private void onChange() {
       if (subscriber != null && changes.getAndIncrement() == 0) {
-        conduit.submit(deliver);
+        owner.submit(deliver);
       }
     }
 
@@ -118,12 +118,12 @@ public final class ItemPublisher implements InboundStream.Reader, Flow.Publisher
     private void deliverTo(Flow.Subscriber<? super Object> current) {
       Consumer<@Nullable Object> onNext = item -> current.onNext(Objects.requireNonNull(item));
       while (subscriber != null) {
-        InboundStream.Next next = inflow.peek(onChange);
+        InboundStream.Next next = inbound.peek(onChange);
         if (badRequest != null || next == InboundStream.Next.END) {
-          end(current, badRequest != null ? badRequest : inflow.outcome());
+          end(current, badRequest != null ? badRequest : inbound.outcome());
         } else if (next == InboundStream.Next.NOTHING_YET || demand.get() == 0) {
           return;
-        } else if (inflow.take(onNext) && demand.get() != Long.MAX_VALUE) {
+        } else if (inbound.take(onNext) && demand.get() != Long.MAX_VALUE) {
           demand.decrementAndGet();
         }
       }

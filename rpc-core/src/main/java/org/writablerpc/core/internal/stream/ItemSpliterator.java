@@ -13,19 +13,19 @@ import org.writablerpc.core.internal.loop.Waiter;
 
 /** An {@link InboundStream} as a {@code Stream}, whose reader waits for each item. */
 final class ItemSpliterator implements InboundStream.Reader, Spliterator<@Nullable Object> {
-  private final InboundStream inflow;
-  private final StreamDriver visitor;
+  private final InboundStream inbound;
+  private final StreamDriver driver;
   private boolean ended;
   private @Nullable Throwable failure;
 
-  ItemSpliterator(InboundStream inflow, StreamDriver visitor) {
-    this.inflow = inflow;
-    this.visitor = visitor;
+  ItemSpliterator(InboundStream inbound, StreamDriver driver) {
+    this.inbound = inbound;
+    this.driver = driver;
   }
 
   @Override
   public Object view() {
-    return StreamSupport.stream(this, false).onClose(() -> inflow.cancel("the stream was closed"));
+    return StreamSupport.stream(this, false).onClose(() -> inbound.cancel("the stream was closed"));
   }
 
   @Override
@@ -34,9 +34,9 @@ final class ItemSpliterator implements InboundStream.Reader, Spliterator<@Nullab
       while (!ended) {
         if (await() == InboundStream.Next.END) {
           ended = true;
-          visitor.leave();
-          failure = inflow.outcome();
-        } else if (inflow.take(action)) {
+          driver.leave();
+          failure = inbound.outcome();
+        } else if (inbound.take(action)) {
           return true;
         }
       }
@@ -52,15 +52,15 @@ final class ItemSpliterator implements InboundStream.Reader, Spliterator<@Nullab
   private InboundStream.Next await() {
     while (true) {
       if (Thread.currentThread().isInterrupted()) {
-        inflow.cancel("its thread was interrupted");
+        inbound.cancel("its thread was interrupted");
       }
-      InboundStream.Next next = inflow.peek(null);
+      InboundStream.Next next = inbound.peek(null);
       if (next != InboundStream.Next.NOTHING_YET) {
         return next;
       }
-      Waiter waiter = visitor.newWaiter();
-      if (inflow.peek(waiter::signal) == InboundStream.Next.NOTHING_YET) {
-        visitor.await(waiter);
+      Waiter waiter = driver.newWaiter();
+      if (inbound.peek(waiter::signal) == InboundStream.Next.NOTHING_YET) {
+        driver.await(waiter);
       }
     }
   }

@@ -1,5 +1,6 @@
 package org.writablerpc.core.internal.stream;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -19,43 +20,64 @@ import org.writablerpc.io.internal.bytes.ByteSink;
  * whole window. No user code runs under this object's lock.
  */
 public final class OutboundStream {
-  /** What a stream holds apart from its frames. */
+  /** An estimate of the heap that a stream holds apart from its frames. */
   public static final int IDLE_BYTES = 5 * 1024;
 
+  /** At this size the cost of a frame is negligible, and other calls never wait long behind one. */
   private static final int LARGEST_BATCH = 32 * 1024;
+
+  /** A batch is charged by its capacity, so a stream of rare items starts with a small one. */
   private static final int SMALLEST_BATCH = 256;
 
   /** Two full writes and a little, so that a producer of large items is woken once for each. */
   private static final int MOST_QUEUED = 560 * 1024;
 
-  private final StreamOwner conduit;
+  private final StreamOwner owner;
   private final ItemCodec codec;
   private final ItemEncoder encoder;
   private final Runnable drain = this::drain;
   private volatile @Nullable Failure fault;
 
-  /** The producer's: there was room after its last item. */
+  /** Whether there was room after the last item. Accessed only by the producer. */
   private boolean hadRoom;
 
-  // Guarded by this.
+  @GuardedBy("this")
   private final Queue<ByteSink> sealed = new ArrayDeque<>(2);
+
+  @GuardedBy("this")
   private @Nullable ByteSink batch;
+
+  @GuardedBy("this")
   private int lastBatchBytes;
+
+  @GuardedBy("this")
   private long credit;
+
+  @GuardedBy("this")
   private long queued;
 
   /** The loop will drain again without being asked. Before any credit, that waits for the first. */
+  @GuardedBy("this")
   private boolean draining = true;
 
+  @GuardedBy("this")
   private boolean started;
+
+  @GuardedBy("this")
   private boolean stopped;
+
+  @GuardedBy("this")
   private @Nullable Runnable onRoom;
+
+  @GuardedBy("this")
   private @Nullable Runnable onStop;
+
+  @GuardedBy("this")
   private @Nullable Runnable afterItems;
 
-  public OutboundStream(StreamOwner conduit, ItemCodec codec) {
+  public OutboundStream(StreamOwner owner, ItemCodec codec) {
     this.codec = codec;
-    this.conduit = conduit;
+    this.owner = owner;
     this.encoder = new ItemEncoder(codec);
   }
 
@@ -69,7 +91,7 @@ public final class OutboundStream {
     hadRoom = false;
     boolean wake;
     try {
-      ByteSink frame = encoder.encode(item, conduit.transport().frameLimit().bytes());
+      ByteSink frame = encoder.encode(item, owner.transport().frameLimit().bytes());
       synchronized (this) {
         if (stopped || !enqueue(frame)) {
           return false;
@@ -81,15 +103,16 @@ public final class OutboundStream {
       }
     } catch (IOException | OutOfMemoryError e) {
       fault = Failure.ofOutput(
-          "an item cannot be sent", "an item", e, conduit.transport().frameLimit(), true);
+          "an item cannot be sent", "an item", e, owner.transport().frameLimit(), true);
       return false;
     }
     if (wake) {
-      conduit.loop().execute(drain);
+      owner.loop().execute(drain);
     }
     return true;
   }
 
+  @GuardedBy("this")
   private boolean enqueue(ByteSink frame) throws IOException {
     if (ItemEncoder.isLarge(frame)) {
       seal();
@@ -100,7 +123,7 @@ public final class OutboundStream {
       seal();
       int capacity = Math.min(Math.max(2 * lastBatchBytes, SMALLEST_BATCH), LARGEST_BATCH);
       ByteSink next = codec.newBatch(
-          Math.max(capacity, frame.size()), conduit.transport().frameLimit().bytes());
+          Math.max(capacity, frame.size()), owner.transport().frameLimit().bytes());
       if (!tryHold(next)) {
         return false;
       }
@@ -110,11 +133,12 @@ public final class OutboundStream {
     return true;
   }
 
+  @GuardedBy("this")
   private boolean tryHold(ByteSink frame) {
     int bytes = frame.array().length;
-    if (!conduit.account().tryChargeBeyondShare(bytes)) {
+    if (!owner.account().tryChargeBeyondShare(bytes)) {
       fault = Failure.noRoom(
-          "sender", "an item", frame.size(), conduit.transport().frameLimit().bytes(), true);
+          "sender", "an item", frame.size(), owner.transport().frameLimit().bytes(), true);
       return false;
     }
     queued += bytes;
@@ -122,6 +146,7 @@ public final class OutboundStream {
     return true;
   }
 
+  @GuardedBy("this")
   private void seal() {
     if (batch != null) {
       lastBatchBytes = batch.size();
@@ -131,9 +156,10 @@ public final class OutboundStream {
   }
 
   /** An item may overdraw the credit, so that one of any size gets through. */
+  @GuardedBy("this")
   private boolean hasRoom() {
     return credit > 0
-        && (queued == 0 || (queued < MOST_QUEUED && conduit.account().isRoomy()));
+        && (queued == 0 || (queued < MOST_QUEUED && owner.account().isRoomy()));
   }
 
   /** Whether an item may be added without a look at the lock. */
@@ -157,7 +183,10 @@ public final class OutboundStream {
     return stopped;
   }
 
-  /** Has the loop run a task when every item is queued or dropped. For the producer, at its end. */
+  /**
+   * Has the loop run a task when every item is queued or dropped. The producer calls this at its
+   * end.
+   */
   public void afterItems(Runnable task) {
     boolean wake;
     synchronized (this) {
@@ -167,11 +196,11 @@ public final class OutboundStream {
       draining = true;
     }
     if (wake) {
-      conduit.loop().execute(drain);
+      owner.loop().execute(drain);
     }
   }
 
-  /** Takes credit from the reader. On the loop. */
+  /** Takes credit from the reader. Called on the event loop. */
   public void grant(long bytes) {
     boolean first;
     synchronized (this) {
@@ -185,14 +214,14 @@ public final class OutboundStream {
     wakeProducer();
   }
 
-  /** Drops what has not left, and tells the producer. On the loop. */
+  /** Drops what has not left, and tells the producer. Called on the event loop. */
   public void stop() {
     Runnable task;
     synchronized (this) {
       stopped = true;
       seal();
       while (!sealed.isEmpty()) {
-        letGo(sealed.remove().array().length);
+        release(sealed.remove().array().length);
       }
       task = onStop;
       onStop = null;
@@ -201,7 +230,7 @@ public final class OutboundStream {
       task.run();
     }
     wakeProducer();
-    conduit.loop().execute(drain);
+    owner.loop().execute(drain);
   }
 
   private void drain() {
@@ -219,16 +248,16 @@ public final class OutboundStream {
       }
     }
     if (next != null) {
-      conduit.transport().sendItems(next, new Leaving(next));
+      owner.transport().sendItems(next, new BatchDelivery(next));
     } else if (last != null) {
       // Not from here, which may be the middle of a write.
-      conduit.loop().afterBatch(last);
+      owner.loop().afterBatch(last);
     }
   }
 
-  private synchronized void letGo(int bytes) {
+  private synchronized void release(int bytes) {
     queued -= bytes;
-    conduit.account().release(bytes);
+    owner.account().release(bytes);
   }
 
   private void wakeProducer() {
@@ -243,24 +272,24 @@ public final class OutboundStream {
     }
   }
 
-  private final class Leaving implements ItemTransport.Delivery {
+  private final class BatchDelivery implements ItemTransport.Delivery {
     private final int held;
 
-    Leaving(ByteSink frame) {
+    BatchDelivery(ByteSink frame) {
 
       held = frame.array().length;
     }
 
     @Override
     public void onSent() {
-      letGo(held);
+      release(held);
       drain();
       wakeProducer();
     }
 
     @Override
     public void onDropped() {
-      letGo(held);
+      release(held);
     }
   }
 }

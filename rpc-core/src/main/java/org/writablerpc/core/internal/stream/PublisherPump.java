@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  * since an item's size is not known beforehand. While it waits it holds no thread.
  */
 final class PublisherPump implements Flow.Subscriber<Object> {
-  private final OutboundStream outflow;
-  private final StreamOwner conduit;
+  private final OutboundStream outbound;
+  private final StreamOwner owner;
   private final Consumer<@Nullable Throwable> onEnd;
   private final AtomicReference<Flow.@Nullable Subscription> subscription = new AtomicReference<>();
   private final AtomicBoolean ended = new AtomicBoolean();
@@ -22,23 +22,23 @@ final class PublisherPump implements Flow.Subscriber<Object> {
   private final Runnable resume;
   private volatile boolean requested;
 
-  PublisherPump(OutboundStream outflow, StreamOwner conduit, Consumer<@Nullable Throwable> onEnd) {
-    this.outflow = outflow;
-    this.conduit = conduit;
+  PublisherPump(OutboundStream outbound, StreamOwner owner, Consumer<@Nullable Throwable> onEnd) {
+    this.outbound = outbound;
+    this.owner = owner;
     this.onEnd = onEnd;
     resume = () -> submit(this::requestIfRoom);
   }
 
   /** Subscribes even when it is too late, so that the publisher hears of the cancellation. */
   void start(Flow.Publisher<?> source) {
-    if (!outflow.onStop(() -> submit(() -> cancel(null)))) {
+    if (!outbound.onStop(() -> submit(() -> cancel(null)))) {
       submit(() -> cancel(null));
     }
     submit(() -> source.subscribe(this));
   }
 
   private void submit(Runnable signal) {
-    conduit.submit(() -> {
+    owner.submit(() -> {
       try {
         signal.run();
       } catch (Throwable t) {
@@ -57,7 +57,7 @@ final class PublisherPump implements Flow.Subscriber<Object> {
   }
 
   private void requestIfRoom() {
-    if (outflow.mayGoOnElse(resume) && !outflow.isStopped()) {
+    if (outbound.mayGoOnElse(resume) && !outbound.isStopped()) {
       request();
     }
   }
@@ -83,9 +83,9 @@ final class PublisherPump implements Flow.Subscriber<Object> {
       return;
     }
     requested = false;
-    if (!outflow.add(item)) {
+    if (!outbound.add(item)) {
       cancel(null);
-    } else if (outflow.hadRoom()) {
+    } else if (outbound.hadRoom()) {
       request();
     } else {
       requestIfRoom();

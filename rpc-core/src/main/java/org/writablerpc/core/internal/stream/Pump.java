@@ -18,13 +18,13 @@ public final class Pump {
    */
   public static void start(
       Object source,
-      OutboundStream outflow,
-      StreamOwner conduit,
+      OutboundStream outbound,
+      StreamOwner owner,
       Consumer<@Nullable Throwable> onEnd) {
     if (source instanceof Stream<?> stream) {
-      new StreamPump(stream, outflow, conduit, onEnd).start();
+      new StreamPump(stream, outbound, owner, onEnd).start();
     } else {
-      new PublisherPump(outflow, conduit, onEnd).start((Flow.Publisher<?>) source);
+      new PublisherPump(outbound, owner, onEnd).start((Flow.Publisher<?>) source);
     }
   }
 

@@ -1,5 +1,6 @@
 package org.writablerpc.core.internal.stream;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -19,34 +20,36 @@ import org.writablerpc.core.internal.loop.Waiter;
  * merely slow.
  */
 final class StreamPump {
-  private static final long PATIENCE_MILLIS = 1000;
+  /** A source that is merely slow has this long before each harsher step. */
+  private static final long STOP_WAIT_MILLIS = 1000;
 
   private final Stream<?> source;
-  private final OutboundStream outflow;
-  private final StreamOwner conduit;
+  private final OutboundStream outbound;
+  private final StreamOwner owner;
   private final Consumer<@Nullable Throwable> onEnd;
-  private final StreamDriver visitor;
+  private final StreamDriver driver;
   private final CountDownLatch unwound = new CountDownLatch(1);
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  /** Guarded by this. Set only while the thread is inside the source. */
+  /** Set only while the thread is inside the source. */
+  @GuardedBy("this")
   private @Nullable Thread thread;
 
   StreamPump(
       Stream<?> source,
-      OutboundStream outflow,
-      StreamOwner conduit,
+      OutboundStream outbound,
+      StreamOwner owner,
       Consumer<@Nullable Throwable> onEnd) {
     this.source = source;
-    this.outflow = outflow;
-    this.conduit = conduit;
+    this.outbound = outbound;
+    this.owner = owner;
     this.onEnd = onEnd;
-    visitor = new StreamDriver(conduit.loop());
+    driver = new StreamDriver(owner.loop());
   }
 
   void start() {
-    outflow.onStop(() -> conduit.spawn(this::insist));
-    conduit.spawn(this::run);
+    outbound.onStop(() -> owner.spawn(this::forceStop));
+    owner.spawn(this::run);
   }
 
   private void run() {
@@ -59,7 +62,7 @@ final class StreamPump {
       thrown = t;
     }
     setThread(null);
-    visitor.leave();
+    driver.leave();
     Thread.interrupted();
     unwound.countDown();
     try {
@@ -71,21 +74,21 @@ final class StreamPump {
   }
 
   private void push(@Nullable Object item) {
-    if (outflow.fault() != null || !outflow.add(item)) {
+    if (outbound.fault() != null || !outbound.add(item)) {
       throw stopped();
     }
-    if (!outflow.hadRoom()) {
+    if (!outbound.hadRoom()) {
       awaitRoom();
     }
   }
 
   private void awaitRoom() {
-    Waiter waiter = visitor.newWaiter();
-    if (!outflow.mayGoOnElse(waiter::signal)) {
-      visitor.await(waiter);
+    Waiter waiter = driver.newWaiter();
+    if (!outbound.mayGoOnElse(waiter::signal)) {
+      driver.await(waiter);
       waiter.awaitUninterruptibly();
     }
-    if (outflow.isStopped()) {
+    if (outbound.isStopped()) {
       throw stopped();
     }
   }
@@ -94,12 +97,12 @@ final class StreamPump {
     return new CancellationException("The stream has been stopped");
   }
 
-  private void insist() {
+  private void forceStop() {
     try {
-      if (!unwound.await(PATIENCE_MILLIS, TimeUnit.MILLISECONDS)) {
+      if (!unwound.await(STOP_WAIT_MILLIS, TimeUnit.MILLISECONDS)) {
         interrupt();
       }
-      if (!unwound.await(PATIENCE_MILLIS, TimeUnit.MILLISECONDS)) {
+      if (!unwound.await(STOP_WAIT_MILLIS, TimeUnit.MILLISECONDS)) {
         close();
       }
     } catch (InterruptedException e) {

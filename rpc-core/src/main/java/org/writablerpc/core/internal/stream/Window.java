@@ -3,7 +3,8 @@ package org.writablerpc.core.internal.stream;
 import org.writablerpc.core.internal.memory.MemoryBudget;
 
 /**
- * How far the sender of a stream may be ahead of its reader. Guarded by its {@link InboundStream}.
+ * How far the sender of a stream may be ahead of its reader. It is not thread-safe; its
+ * {@link InboundStream} locks around each use.
  *
  * <p>Invariant: the account holds the whole window, or what is buffered if that is more, so credit
  * is never a promise that cannot be kept. The window starts small, which makes idle streams cheap,
@@ -16,6 +17,7 @@ public final class Window {
   /** The credit that a frame takes beside its items, since tiny frames take more than their bytes. */
   static final int FRAME_COST = 64;
 
+  /** Enough to keep a fast network busy, and a bound on what one stream holds. */
   private static final int LARGEST_BYTES = 4 * 1024 * 1024;
 
   /** A grant costs the reader a write, so it waits until half the window is left, or this much. */

@@ -17,7 +17,7 @@ import org.writablerpc.core.internal.loop.Loop;
 
 /**
  * Tells when the first certificate of a connection expires, on either side. TLS itself looks at the
- * dates only in a full handshake. For the loop's owner.
+ * dates only in a full handshake. Accessed only on the event loop.
  */
 public final class CertificateExpiry {
   /** The wall clock can be set, and the loop's stands still while a machine is suspended. */
@@ -73,7 +73,10 @@ public final class CertificateExpiry {
     return "a certificate of the connection expired at " + expiry;
   }
 
-  /** Whether the time has come, as it may have for a resumed session. If so, none can resume it again. */
+  /**
+   * Whether the time has come, as it may have for a resumed session. If so, none can resume it
+   * again.
+   */
   public boolean hasPassed() {
     boolean passed = Instant.now().isAfter(expiry);
     if (passed) {

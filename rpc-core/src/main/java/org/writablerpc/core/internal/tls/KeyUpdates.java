@@ -10,7 +10,7 @@ import org.writablerpc.core.internal.transport.FramedConnection;
 
 /**
  * Gets the JDK's engine past its key limit with a peer on BoringSSL. It follows the TLS handler,
- * from which it gets one record at a time. For the loop's owner.
+ * from which it gets one record at a time. Accessed only on the event loop.
  *
  * <p>Once the JDK has read its limit under one key, it sends a KeyUpdate for every further record
  * until the peer's new key arrives. BoringSSL ends the connection at the 33rd KeyUpdate in a row
@@ -18,6 +18,7 @@ import org.writablerpc.core.internal.transport.FramedConnection;
  * is so low that the records in flight still pass it, data is put between the KeyUpdates.
  */
 final class KeyUpdates extends ChannelInboundHandlerAdapter {
+  /** Half of the 32 KeyUpdates in a row that BoringSSL tolerates. */
   private static final int MOST_IN_A_ROW = 16;
 
   /** The JDK counts a record's padding and tag too. */

@@ -24,7 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What a PEM file held when it was read. Text around the blocks is ignored. */
 record PemFile(Path path, String text) {
+  /** Far more than a bundle of all public authorities, yet a wrong path cannot fill the heap. */
   private static final int MAX_BYTES = 4 * 1024 * 1024;
+
   private static final Pattern BLOCK =
       Pattern.compile("-----BEGIN ([A-Z0-9 ]+)-----(.*?)-----END \\1-----", Pattern.DOTALL);
 
@@ -102,7 +104,7 @@ record PemFile(Path path, String text) {
     return new IOException(path + " " + what);
   }
 
-  /** Never the text, which may be a key. */
+  /** Leaves out the text, which may be a key. */
   @Override
   public String toString() {
     return path.toString();

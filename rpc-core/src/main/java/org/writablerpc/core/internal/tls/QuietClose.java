@@ -12,6 +12,7 @@ import java.util.concurrent.TimeUnit;
  * warning each time, although a peer that is behind with its reading is nothing unusual.
  */
 final class QuietClose extends ChannelOutboundHandlerAdapter {
+  /** A peer that is reading takes the alert at once, and one that is not is not worth waiting for. */
   private static final long CLOSE_NOTIFY_MILLIS = 100;
 
   @Override

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.internal.call.Failure;
 import org.writablerpc.core.internal.loop.IoBuffers;
 
-/** One set of certificates, ready to secure channels. Channels are for their loop's owner. */
+/** One set of certificates, ready to secure channels. A channel is accessed only on its event loop. */
 public final class TlsContext {
   private final SslContext context;
   private final @Nullable X509Certificate own;
@@ -74,7 +74,7 @@ public final class TlsContext {
 
   /** The handler and those that follow it, in order. */
   private ChannelHandler[] withCompanions(SslHandler handler) {
-    handler.setHandshakeTimeoutMillis(0); // The link times the whole handshake.
+    handler.setHandshakeTimeoutMillis(0); // The connection times the whole handshake.
     handler.setCloseNotifyFlushTimeoutMillis(0); // QuietClose times this.
     boolean jdk = context instanceof JdkSslContext wrapper
         && wrapper.context().getProvider().getName().equals("SunJSSE");

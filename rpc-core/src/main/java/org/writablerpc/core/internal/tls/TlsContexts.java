@@ -1,5 +1,6 @@
 package org.writablerpc.core.internal.tls;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.netty.handler.ssl.ApplicationProtocolConfig;
 import io.netty.handler.ssl.ClientAuth;
 import io.netty.handler.ssl.IdentityCipherSuiteFilter;
@@ -36,10 +37,16 @@ public final class TlsContexts {
   private final TlsPolicy policy;
   private final boolean boringSsl;
 
-  // Guarded by this.
+  @GuardedBy("this")
   private Map<Path, PemFile> lastRead;
+
+  @GuardedBy("this")
   private TlsContext current;
+
+  @GuardedBy("this")
   private @Nullable Credentials credentials;
+
+  @GuardedBy("this")
   private @Nullable String lastProblem;
 
   private TlsContexts(Tls tls, boolean server) throws IOException {
@@ -109,6 +116,7 @@ public final class TlsContexts {
     return files;
   }
 
+  @GuardedBy("this")
   private TlsContext load(Map<Path, PemFile> files) throws IOException {
     // A missing certificate is refused just after the handshake, where the reason can be given.
     ClientAuth clientAuth =
@@ -136,6 +144,7 @@ public final class TlsContexts {
     return new TlsContext(context, own == null ? null : own.chain.get(0));
   }
 
+  @GuardedBy("this")
   private Credentials readCredentials(Map<Path, PemFile> files) throws IOException {
     PemFile chainFile = file(files, tls.chainFile());
     Credentials read = Credentials.read(chainFile, file(files, tls.keyFile()));

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.internal.nativewire.Opening;
 
 /**
- * Stands first in a TLS server's pipeline until the client is known. For the loop's owner.
+ * Stands first in a TLS server's pipeline until the client is known. Accessed only on the event loop.
  *
  * <p>A client that does not begin a handshake is told so, which Netty's handler would not do. For
  * one that does, the gate fetches the current certificates off the loop and adds that handler.
@@ -67,7 +67,7 @@ public final class TlsGate extends ChannelInboundHandlerAdapter {
     received += in.readableBytes();
     if (first && in.getByte(in.readerIndex()) != HANDSHAKE_RECORD) {
       context.fireExceptionCaught(Opening.plaintext(in.getByte(in.readerIndex())));
-      open(context.channel()); // The link discards the rest.
+      open(context.channel()); // The connection discards the rest.
     } else if (received > MAX_STRANGER_BYTES) {
       context.fireExceptionCaught(new ProtocolException(
           "the peer sent over " + MAX_STRANGER_BYTES + " bytes before it was accepted"));

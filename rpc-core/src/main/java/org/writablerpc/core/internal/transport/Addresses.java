@@ -6,7 +6,7 @@ import java.net.SocketAddress;
 import java.net.UnixDomainSocketAddress;
 import java.util.Objects;
 
-/** The kinds of address that work, and how messages spell them. */
+/** The kinds of address that work, and how messages show them. */
 public final class Addresses {
   private Addresses() {}
 

@@ -8,7 +8,10 @@ import org.writablerpc.core.internal.call.Failure;
 import org.writablerpc.core.internal.call.Target;
 import org.writablerpc.io.internal.bytes.ByteSink;
 
-/** How one side of one connection speaks a wire. For the loop's owner, unless a method differs. */
+/**
+ * Encodes and decodes the frames of one side of one connection. Accessed only on the event loop,
+ * unless a method says otherwise.
+ */
 public interface ConnectionCodec extends Framing {
   /** Consumes what the peer sends before its frames, and says whether that has all arrived. */
   boolean readOpening(ByteBuffer in) throws IOException;
@@ -28,7 +31,10 @@ public interface ConnectionCodec extends Framing {
 
   /** The server's side. */
   interface Server extends ConnectionCodec {
-    /** Tells the client why it is not welcome: in the handshake or, if the wire has no CLOSING, later. */
+    /**
+     * Tells the client why it is not welcome: in the handshake or, if the wire has no CLOSING,
+     * later.
+     */
     void turnAway(Failure failure);
 
     /** The protocol that the client opened the connection for; empty if the wire does not say. */
@@ -41,7 +47,7 @@ public interface ConnectionCodec extends Framing {
     /** What a call is for, in order to say that the server lacks it. */
     Target readTarget(CallFields call) throws IOException;
 
-    /** A FAILURE frame, cut to fit the limit. For any thread. */
+    /** A FAILURE frame, cut to fit the limit. Any thread may call this. */
     ByteSink writeFailure(Failure failure, int limit);
   }
 

@@ -14,8 +14,13 @@ import org.writablerpc.io.internal.bytes.ByteSink;
  * and allowed only when nothing will read or write it again.
  */
 public final class FrameArrays {
+  /** A smaller array is cheaper to allocate than to take under a lock. */
   private static final int SMALLEST = 4 * 1024;
+
+  /** Larger frames are rare, and rounding up their arrays would waste megabytes. */
   private static final int LARGEST = 16 * 1024 * 1024;
+
+  /** Bounds the list of each size, which also holds references that have been cleared. */
   private static final int MOST_SPARES = 64;
 
   /** Sizes keep this many bits after their first, so an array is at most a quarter too long. */

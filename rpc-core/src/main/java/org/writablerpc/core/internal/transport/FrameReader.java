@@ -6,7 +6,7 @@ import java.net.ProtocolException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cuts a stream of bytes into frames, each in a heap array of its own. For the loop's owner.
+ * Cuts a stream of bytes into frames, each in a heap array of its own. Accessed only on the event loop.
  *
  * <p>Invariant: a frame's array is reserved before it is made, and grows in step with the bytes
  * that arrive, so a declared length costs nothing. A frame that is refused is skipped, and the
@@ -16,8 +16,12 @@ public final class FrameReader {
   /** The limit on frames that carry no values. */
   private static final int MAX_CONTROL_BYTES = 8192;
 
+  /** The least that an array grows to, so that a small frame is allocated once. */
   private static final int FIRST_STEP = 1024;
+
+  /** An array is at most this many times what has arrived. A large factor keeps copies few. */
   private static final int GROWTH = 8;
+
   private static final byte[] EMPTY = {};
 
   /** Takes the frames. */

@@ -17,12 +17,12 @@ import org.writablerpc.core.internal.memory.MemoryBudget;
 
 /**
  * One connection, as both sides have it: the handshake, frames in and out, the heartbeat and the
- * close. It knows nothing of calls. For the loop's owner.
+ * close. It knows nothing of calls. Accessed only on the event loop.
  *
  * <p>Invariant: {@link Listener#onClosed} is called exactly once, and nothing is called after it.
  */
 public final class FramedConnection {
-  /** One side's use of a link. */
+  /** One side's use of a connection. */
   public interface Listener extends FrameReader.Receiver, Handshake.Listener {
     /** Whether anything is expected of the peer, so that its silence matters. */
     boolean isBusy();
@@ -40,16 +40,23 @@ public final class FramedConnection {
     /** As much as can be written now has been. */
     default void onFlushed() {}
 
-    /** Comes about once a second while in use; after one that is {@code last}, the link is idle. */
+    /**
+     * Comes about once a second while in use; after one that is {@code last}, the connection is
+     * idle.
+     */
     default void onTick(boolean last) {}
 
-    /** The cause is null if the peer, or {@link FramedConnection#close}, ended the connection in good order. */
+    /**
+     * The cause is null if the peer, or {@link FramedConnection#close}, ended the connection in
+     * good order.
+     */
     void onClosed(@Nullable Throwable cause);
   }
 
   /** The event with which a handler nearer the socket asks for some bytes to be written at once. */
   public static final Object SEND_ANYTHING = new Object();
 
+  /** Gives the last bytes time to reach a peer that will not close by itself. */
   private static final long LINGER_NANOS = 500_000_000;
 
   private final Loop loop;
@@ -60,7 +67,7 @@ public final class FramedConnection {
   private final Heartbeat heartbeat;
   private final Handshake handshake;
   private boolean opened;
-  private boolean deaf;
+  private boolean ignoringInput;
   private boolean finishing;
   private boolean finished;
   private boolean closed;
@@ -79,7 +86,7 @@ public final class FramedConnection {
     heartbeat = new Heartbeat(loop, limits.deadPeerNanos(), events);
     channel.config().setRecvByteBufAllocator(loop.buffers().forReads());
     channel.pipeline().addLast(events);
-    // Last, since its timer must not outlive a constructor that fails.
+    // The handshake is made last, since its timer must not outlive a constructor that fails.
     handshake = new Handshake(loop, this, listener, limits.handshakeNanos());
   }
 
@@ -97,18 +104,18 @@ public final class FramedConnection {
 
   /** Ignores the peer from now on, and closes as {@link #finish} does. */
   public void turnAway() {
-    deaf = true;
+    ignoringInput = true;
     finish();
   }
 
   /** Whether the peer answers pings. Known once it has greeted. */
   public boolean hearsPongs() {
-    return handshake.dialect().hearsPongs();
+    return handshake.codec().hearsPongs();
   }
 
   /** Queues a frame that has no content, and says whether the wire has such a frame. */
   public boolean signal(FrameType type, int id) {
-    OutgoingFrame frame = handshake.dialect().signal(type, id);
+    OutgoingFrame frame = handshake.codec().signal(type, id);
     if (frame != null) {
       send(frame);
     }
@@ -183,7 +190,7 @@ public final class FramedConnection {
       return;
     }
     closed = true;
-    deaf = true;
+    ignoringInput = true;
     tearDown();
     listener.onClosed(cause);
   }
@@ -215,11 +222,11 @@ public final class FramedConnection {
     readAt = loop.now();
     bytesMoved += in.readableBytes();
     heartbeat.heard();
-    if (!opened && !deaf) {
+    if (!opened && !ignoringInput) {
       opened = handshake.readOpening(in);
     }
-    while (in.isReadable() && !deaf) {
-      reader.read(in, handshake.dialect());
+    while (in.isReadable() && !ignoringInput) {
+      reader.read(in, handshake.codec());
     }
   }
 
@@ -232,7 +239,7 @@ public final class FramedConnection {
     }
   }
 
-  /** All that happens to the link, from Netty and from its own parts. */
+  /** All that happens to the connection, from Netty and from its own parts. */
   private final class Events extends ChannelInboundHandlerAdapter
       implements FrameReader.Receiver, Outbox.Observer, Heartbeat.Subject {
     @Override
@@ -287,7 +294,7 @@ public final class FramedConnection {
     @Override
     public void onFrame(FrameType type, int id, Payload payload) throws IOException {
       if (type == FrameType.HELLO) {
-        handshake.dialect().onHello(payload);
+        handshake.codec().onHello(payload);
       } else if (type == FrameType.PING) {
         // Whatever is queued is as good a sign of life, and a flood of pings must not pile up.
         if (outbox.isEmpty() && handshake.isDone()) {

@@ -23,6 +23,6 @@ public interface Framing {
 
   int id(byte[] prefix) throws IOException;
 
-  /** Fills in the length and the id of a frame that has been written. For any thread. */
+  /** Fills in the length and the id of a frame that has been written. Any thread may call this. */
   void seal(byte[] frame, int length, int id);
 }

@@ -13,13 +13,13 @@ import org.writablerpc.core.internal.call.Failure;
 import org.writablerpc.core.internal.loop.Loop;
 
 /**
- * A link from its first byte until both sides have greeted, and what a {@link ConnectionCodec} may do with
- * it meanwhile. For the loop's owner.
+ * A connection from its first byte until both sides have greeted, and what a
+ * {@link ConnectionCodec} may do with it meanwhile. Accessed only on the event loop.
  */
 public final class Handshake {
   /** One side's part in a handshake. */
   public interface Listener {
-    /** Makes this side's dialect. A server is given the client's first four bytes. */
+    /** Makes this side's codec. A server is given the client's first four bytes. */
     ConnectionCodec newDialect(Handshake handshake, int firstBytes);
 
     /** Where the steps run that may block. */
@@ -27,36 +27,37 @@ public final class Handshake {
 
     void onHello(Hello hello);
 
-    /** The dialect cannot go on with this peer, so the link must end. */
+    /** The codec cannot go on with this peer, so the connection must end. */
     void onHandshakeFailed(Failure failure);
   }
 
   private final Loop loop;
-  private final FramedConnection link;
+  private final FramedConnection connection;
   private final Listener listener;
   private final Future<?> timer;
   private final ByteBuffer first = ByteBuffer.allocate(Integer.BYTES);
-  private @Nullable ConnectionCodec dialect;
+  private @Nullable ConnectionCodec codec;
   private boolean greeted;
   private boolean heardHello;
   private boolean closed;
 
-  Handshake(Loop loop, FramedConnection link, Listener listener, long timeoutNanos) {
+  Handshake(Loop loop, FramedConnection connection, Listener listener, long timeoutNanos) {
     this.loop = loop;
-    this.link = link;
+    this.connection = connection;
     this.listener = listener;
     timer = loop.schedule(
-        () -> link.close(FramedConnection.timeout("left the handshake unfinished", timeoutNanos)),
+        () -> connection.close(
+            FramedConnection.timeout("left the handshake unfinished", timeoutNanos)),
         timeoutNanos);
   }
 
   /** Queues bytes that are no frame, ahead of all frames. */
   public void sendOpening(byte[] bytes) {
-    link.sendOpening(bytes);
+    connection.sendOpening(bytes);
   }
 
   public void send(OutgoingFrame frame) {
-    link.send(frame);
+    connection.send(frame);
   }
 
   /** Reports who the peer is. A server welcomes a client that needs no further check at once. */
@@ -66,12 +67,15 @@ public final class Handshake {
     listener.onHello(peer);
   }
 
-  /** Ends the link. A server tells its client the reason, and a client tells its callers. */
+  /** Ends the connection. A server tells its client the reason, and a client tells its callers. */
   public void fail(Failure failure) {
     listener.onHandshakeFailed(failure);
   }
 
-  /** Runs a step off the loop, and then on the loop what it returns, unless the link has closed. */
+  /**
+   * Runs a step off the loop, and then on the loop what it returns, unless the connection has
+   * closed.
+   */
   public void offLoop(Supplier<Runnable> step) {
     listener.handshakeExecutor().execute(() -> {
       Runnable then = attempt(step);
@@ -87,14 +91,14 @@ public final class Handshake {
     try {
       return step.get();
     } catch (Throwable t) {
-      // Not its message, which may repeat a secret.
+      // The message is left out, since it may repeat a secret.
       String reason = "the credentials could not be checked: " + t.getClass().getName();
       return () -> fail(new Failure(Status.UNAVAILABLE, false, reason, t));
     }
   }
 
-  ConnectionCodec dialect() {
-    return Objects.requireNonNull(dialect);
+  ConnectionCodec codec() {
+    return Objects.requireNonNull(codec);
   }
 
   /** Consumes the peer's opening, and says whether it has all arrived. */
@@ -109,7 +113,7 @@ public final class Handshake {
   }
 
   private boolean readOpening(ByteBuffer in) throws IOException {
-    if (dialect == null) {
+    if (codec == null) {
       int missing = first.remaining();
       if (in.remaining() < missing) {
         first.put(in);
@@ -117,17 +121,17 @@ public final class Handshake {
       }
       // The last of the four bytes stay in the input, so that the codec reads on from them.
       first.put(first.position(), in, in.position(), missing);
-      dialect = listener.newDialect(this, first.getInt(0));
-      dialect.readOpening(first.flip());
+      codec = listener.newDialect(this, first.getInt(0));
+      codec.readOpening(first.flip());
     }
-    return dialect.readOpening(in);
+    return codec.readOpening(in);
   }
 
   void greet(Hello hello) {
-    if (dialect == null) {
-      dialect = listener.newDialect(this, 0);
+    if (codec == null) {
+      codec = listener.newDialect(this, 0);
     }
-    dialect.greet(hello);
+    codec.greet(hello);
     greeted = true;
     stopTimerIfDone();
   }

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.internal.loop.Loop;
 
 /**
- * Finds a peer that has gone silent. For the loop's owner.
+ * Finds a peer that has gone silent. Accessed only on the event loop.
  *
  * <p>It ticks only while the connection is in use, so an idle one costs no CPU. It pings when it
  * has heard nothing for a quarter of the timeout, and also when it has said nothing, since the
@@ -13,7 +13,9 @@ import org.writablerpc.core.internal.loop.Loop;
  * unanswered for half the timeout: a pause of this process alone therefore blames nobody.
  */
 final class Heartbeat {
+  /** Times are noted only at ticks, so each is right to within a twentieth of the timeout. */
   private static final int TICKS_PER_TIMEOUT = 20;
+
   private static final long NEVER = -1;
 
   /** The connection. */

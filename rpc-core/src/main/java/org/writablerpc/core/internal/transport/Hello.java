@@ -40,7 +40,7 @@ public record Hello(
     return token.length() <= MAX_TOKEN_BYTES / 3 || Utf8Strings.length(token) <= MAX_TOKEN_BYTES;
   }
 
-  /** Never the token. */
+  /** Leaves out the token, which is a secret. */
   @Override
   public String toString() {
     return "Hello[maxFrameBytes=" + maxFrameBytes + ", serverId=" + serverId + "]";

@@ -11,14 +11,15 @@ import org.writablerpc.core.internal.loop.Loop;
 /**
  * The calls that await their end, by id, and the one timer that ends them when they are late.
  *
- * <p>For the loop's owner. Replies, deadlines and closing therefore never overlap, and whichever
- * removes a call is the one to end it. The timer is not moved when a call ends: nearly all calls
- * end early, so it is far cheaper to look through the table when the timer does fire.
+ * <p>Accessed only on the event loop. Replies, deadlines and closing therefore never overlap, and
+ * whichever removes a call is the one to end it. The timer is not moved when a call ends: nearly
+ * all calls end early, so it is far cheaper to look through the table when the timer does fire.
  */
 public final class OpenCalls<T extends OpenCalls.Call> {
   /** Sweeps keep this far apart for each call in the table, which bounds their share of the CPU. */
   private static final long SWEEP_GAP_NANOS_PER_CALL = 500;
 
+  /** A table that has held more calls is replaced when it empties, since it never shrinks by itself. */
   private static final int KEPT_CAPACITY = 1024;
 
   /** What the table needs of a call. */

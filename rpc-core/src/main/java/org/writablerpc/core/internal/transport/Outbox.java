@@ -12,13 +12,14 @@ import org.writablerpc.core.internal.loop.Loop;
 import org.writablerpc.core.internal.memory.MemoryBudget;
 
 /**
- * The frames that wait to leave one connection. For the loop's owner.
+ * The frames that wait to leave one connection. Accessed only on the event loop.
  *
  * <p>Frames queued during a batch leave together, in one write. Invariant: Netty holds at most one
  * buffer for the connection, apart from single bytes, so everything else is still here, where it
  * can be withdrawn.
  */
 final class Outbox {
+  /** One connection writes at most this many buffers in a turn, so that the loop's others get theirs. */
   private static final int BUFFERS_PER_TURN = 8;
 
   /** Hears how the writing goes. */

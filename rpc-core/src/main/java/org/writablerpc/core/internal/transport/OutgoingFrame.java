@@ -4,14 +4,18 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.io.internal.bytes.ByteSink;
 
-/** A whole frame on its way out. Any thread builds it; once it is queued it is the loop's. */
+/**
+ * A whole frame on its way out. Any thread builds it; once it is queued, it is accessed only on the
+ * event loop.
+ */
 public class OutgoingFrame {
+  /** An estimate of the heap that this object and the header of its array take. */
   private static final int OBJECT_BYTES = 64;
 
   final byte[] bytes;
   final int length;
 
-  // The outbox's list.
+  // The neighbours in the outbox's list.
   @Nullable
   OutgoingFrame previous;
 

@@ -9,9 +9,9 @@ public final class ProtocolMismatch extends ProtocolException {
   private final boolean isVersion;
   private final byte[] answer;
 
-  /** The answer is what a server sends to say so, in the peer's own language where it can. */
-  public ProtocolMismatch(String language, boolean isVersion, byte[] answer) {
-    super("the peer speaks " + language);
+  /** The answer is what a server sends to say so, in the peer's own network protocol where it can. */
+  public ProtocolMismatch(String peerProtocol, boolean isVersion, byte[] answer) {
+    super("the peer speaks " + peerProtocol);
     this.isVersion = isVersion;
     this.answer = answer;
   }

@@ -5,7 +5,10 @@ package org.writablerpc.core.internal.transport;
  * lost update only misjudges a size.
  */
 public final class SizeHint {
+  /** The smallest first array, which holds the prefix of a frame and a small value. */
   private static final int SMALL = 32;
+
+  /** A guess is trusted only up to this size, so that a wrong one wastes little. */
   private static final int LARGEST_FIRST_ARRAY = 64 * 1024;
 
   private int expected;

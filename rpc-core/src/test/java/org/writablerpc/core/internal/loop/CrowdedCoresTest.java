@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 /** Work is held back while many workers compute, and only then. */
 class CrowdedCoresTest {
   private final CountDownLatch released = new CountDownLatch(1);
-  private final CpuBoundCounter census = new CpuBoundCounter();
+  private final CpuBoundCounter cpuBound = new CpuBoundCounter();
   private volatile boolean computing = true;
 
   @AfterEach
@@ -58,22 +58,22 @@ class CrowdedCoresTest {
 
   @Test
   void workerThatWaitsForASocketOrALatchIsNotComputing() throws Exception {
-    try (ServerSocket unvisited = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      startWorker(unvisited::accept);
+    try (ServerSocket unused = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      startWorker(unused::accept);
       startWorker(this::computeAndThenWait);
-      assertEquals(0, census.computing(1), "One look cannot tell long work from short");
-      eventually(() -> census.computing(1) == 1);
+      assertEquals(0, cpuBound.computing(1), "One look cannot tell long work from short");
+      eventually(() -> cpuBound.computing(1) == 1);
 
       computing = false;
 
-      eventually(() -> census.computing(1) == 0);
+      eventually(() -> cpuBound.computing(1) == 0);
     }
   }
 
   private void startWorker(Callable<?> work) {
     CountDownLatch entered = new CountDownLatch(1);
     new Thread(new FutureTask<>(() -> {
-          census.enter();
+          cpuBound.enter();
           entered.countDown();
           return work.call();
         }))

@@ -32,8 +32,8 @@ class LoopStressTest {
     CALL,
     CALL_UNTIL_TIMER,
     INTERRUPTED_CALL,
-    VISIT,
-    VISIT_UNTIL_TIMER,
+    DRIVE_AS_STREAM,
+    DRIVE_AS_STREAM_UNTIL_TIMER,
     TIMER,
     QUICK_JOB,
     BLOCKING_JOB,
@@ -44,8 +44,8 @@ class LoopStressTest {
 
   private final Set<String> violations = ConcurrentHashMap.newKeySet();
   private final Set<Thread> callers = ConcurrentHashMap.newKeySet();
-  private final BlockingHistory sharedHabit = new BlockingHistory();
-  private final AdaptiveSpin spin = new AdaptiveSpin();
+  private final BlockingHistory sharedHistory = new BlockingHistory();
+  private final AdaptiveSpin adaptiveSpin = new AdaptiveSpin();
   private AtomicIntegerArray runs;
   private CountDownLatch unfinished;
 
@@ -122,15 +122,15 @@ class LoopStressTest {
         on.call(finish, nanos / 8);
         check(Thread.interrupted(), "a caller lost its interrupt flag");
       }
-      case VISIT -> on.visit(finish, 0);
-      case VISIT_UNTIL_TIMER -> on.visit(finish, nanos);
+      case DRIVE_AS_STREAM -> on.driveAsStream(finish, 0);
+      case DRIVE_AS_STREAM_UNTIL_TIMER -> on.driveAsStream(finish, nanos);
       case TIMER -> on.loop.execute(on.task(() -> on.schedule(finish, nanos)));
-      case QUICK_JOB -> on.submit(sharedHabit, () -> {}, finish);
+      case QUICK_JOB -> on.submit(sharedHistory, () -> {}, finish);
       case BLOCKING_JOB ->
         on.submit(new BlockingHistory(), () -> LockSupport.parkNanos(nanos), finish);
       case THROWING_JOB ->
         on.submit(
-            sharedHabit,
+            sharedHistory,
             () -> {
               finish(id);
               throw new Expected();
@@ -166,7 +166,7 @@ class LoopStressTest {
     int tasksSeenByOwners;
 
     private final AtomicInteger inTask = new AtomicInteger();
-    private final JobSource lane = new JobSource();
+    private final JobSource source = new JobSource();
 
     Watched(Loop loop) {
       this.loop = loop;
@@ -186,7 +186,7 @@ class LoopStressTest {
 
     /** Waits as a blocking call does, for an answer that comes after the delay. */
     void call(Runnable onAnswer, long delayNanos) {
-      Waiter waiter = new Waiter(spin);
+      Waiter waiter = new Waiter(adaptiveSpin);
       if (!loop.executeAndAwait(start(waiter, onAnswer, delayNanos), waiter)) {
         waiter.awaitUninterruptibly();
       }
@@ -195,12 +195,12 @@ class LoopStressTest {
     }
 
     /** Waits as the end of a stream does, and never says that it has left. */
-    void visit(Runnable onAnswer, long delayNanos) {
-      Waiter waiter = new Waiter(spin);
+    void driveAsStream(Runnable onAnswer, long delayNanos) {
+      Waiter waiter = new Waiter(adaptiveSpin);
       loop.execute(start(waiter, onAnswer, delayNanos));
       loop.visit(waiter);
       waiter.awaitUninterruptibly();
-      check(!loop.isOwner(), "a visitor kept the loop");
+      check(!loop.isOwner(), "a stream thread kept the loop");
     }
 
     private Runnable start(Waiter waiter, Runnable onAnswer, long delayNanos) {
@@ -230,8 +230,8 @@ class LoopStressTest {
           delayNanos);
     }
 
-    void submit(BlockingHistory habit, Runnable body, Runnable next) {
-      Job job = new TestJob(habit, lane, () -> {
+    void submit(BlockingHistory history, Runnable body, Runnable next) {
+      Job job = new TestJob(history, source, () -> {
         check(!loop.isOwner(), "a job ran as the owner");
         check(!callers.contains(Thread.currentThread()), "a job ran on a caller's thread");
         check(!Thread.currentThread().isInterrupted(), "a job inherited an interrupt");

@@ -103,17 +103,17 @@ class LoopTest {
     CountDownLatch start = new CountDownLatch(1);
     CountDownLatch delivered = new CountDownLatch(1);
     CompletableFuture<Runnable> testOver = new CompletableFuture<>();
-    JobSource lane = new JobSource();
+    JobSource source = new JobSource();
     BlockingHistory blocking = new BlockingHistory();
     blocking.overstayed();
     try {
       crowded.execute(() -> {
-        crowded.submit(new TestJob(blocking, lane, () -> {
+        crowded.submit(new TestJob(blocking, source, () -> {
           await(start);
           return null;
         }));
-        crowded.submit(new TestJob(blocking, lane, () -> delivered::countDown));
-        crowded.submit(new TestJob(blocking, lane, testOver::join));
+        crowded.submit(new TestJob(blocking, source, () -> delivered::countDown));
+        crowded.submit(new TestJob(blocking, source, testOver::join));
         crowded.schedule(queued::countDown, 4 * Watchdog.TICK_NANOS);
       });
       await(queued);
@@ -137,20 +137,20 @@ class LoopTest {
     CountDownLatch start = new CountDownLatch(1);
     CountDownLatch delivered = new CountDownLatch(20);
     List<Integer> order = new CopyOnWriteArrayList<>();
-    JobSource lane = new JobSource();
+    JobSource source = new JobSource();
     BlockingHistory blocking = new BlockingHistory();
     blocking.overstayed();
     try {
       crowded.execute(() -> {
-        crowded.submit(new TestJob(blocking, lane, () -> {
+        crowded.submit(new TestJob(blocking, source, () -> {
           await(start);
           return null;
         }));
-        crowded.submit(new TestJob(blocking, lane, () -> () -> {
+        crowded.submit(new TestJob(blocking, source, () -> () -> {
           throw new IllegalStateException("A result fails on purpose");
         }));
         IntStream.range(0, 20)
-            .forEach(i -> crowded.submit(new TestJob(blocking, lane, () -> () -> {
+            .forEach(i -> crowded.submit(new TestJob(blocking, source, () -> () -> {
               order.add(i);
               delivered.countDown();
             })));
@@ -176,8 +176,8 @@ class LoopTest {
   }
 
   @Test
-  void taskOfAVisitorRunsThoughItNeverComesBack() {
-    visitUntilDriving();
+  void taskOfAStreamThreadRunsThoughItNeverComesBack() {
+    waitUntilDriving();
     CountDownLatch ran = new CountDownLatch(1);
 
     loop.execute(ran::countDown);
@@ -186,8 +186,8 @@ class LoopTest {
   }
 
   @Test
-  void visitorLeavesJobsToAnotherThread() {
-    visitUntilDriving();
+  void streamThreadLeavesJobsToAnotherThread() {
+    waitUntilDriving();
     CompletableFuture<Thread> ranOn = new CompletableFuture<>();
     Waiter waiter = new Waiter(new AdaptiveSpin());
     loop.execute(() -> loop.submit(new TestJob(() -> {
@@ -202,7 +202,7 @@ class LoopTest {
   }
 
   @Test
-  void taskOfAVisitorThatCameAfterTheCloseStillRuns() throws Exception {
+  void taskOfAStreamThreadThatCameAfterTheCloseStillRuns() throws Exception {
     closeGroup();
     Waiter over = new Waiter(new AdaptiveSpin());
     over.signal();
@@ -218,19 +218,19 @@ class LoopTest {
   }
 
   /** Brings a task and waits for it, as a stream's producer does, until this thread runs one. */
-  private void visitUntilDriving() {
-    StreamDriver visitor = new StreamDriver(loop);
+  private void waitUntilDriving() {
+    StreamDriver driver = new StreamDriver(loop);
     AtomicReference<Thread> ranOn = new AtomicReference<>();
     long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(LIMIT_SECONDS);
     while (ranOn.get() != Thread.currentThread()) {
-      assertTrue(System.nanoTime() < end, "A regular visitor never got to drive");
-      Waiter waiter = visitor.newWaiter();
+      assertTrue(System.nanoTime() < end, "A regular stream thread never got to drive");
+      Waiter waiter = driver.newWaiter();
       loop.execute(() -> {
         ranOn.set(Thread.currentThread());
         waiter.signal();
       });
-      visitor.await(waiter);
-      // The loop is handed to a visitor that is away, not to one that is waiting.
+      driver.await(waiter);
+      // The loop is handed to a stream thread that is away, not to one that is waiting.
       LockSupport.parkNanos(Watchdog.TICK_NANOS / 10);
     }
   }

@@ -18,24 +18,24 @@ class MemoryReservationTest {
 
   @Test
   void closeReleasesWhatIsLeftOnce() throws Exception {
-    MemoryReservation charge = chargeOf(account, 1000);
-    charge.charge(500);
-    charge.release(200);
+    MemoryReservation reservation = reservationOf(account, 1000);
+    reservation.charge(500);
+    reservation.release(200);
     assertEquals(1300, account.held());
 
-    charge.close();
-    charge.close();
+    reservation.close();
+    reservation.close();
 
     assertEquals(0, account.held());
   }
 
   @Test
   void closedChargeCountsNothing() throws Exception {
-    MemoryReservation charge = chargeOf(account, 1000);
-    charge.close();
+    MemoryReservation reservation = reservationOf(account, 1000);
+    reservation.close();
 
-    charge.charge(500);
-    charge.release(200);
+    reservation.charge(500);
+    reservation.release(200);
 
     assertEquals(0, account.held());
   }
@@ -43,11 +43,11 @@ class MemoryReservationTest {
   @Test
   void refusalIsPermanentOnlyIfTheValueCouldNeverFit() {
     budget.newAccount().charge(40 * MIB);
-    MemoryReservation charge = chargeOf(account, MIB);
+    MemoryReservation reservation = reservationOf(account, MIB);
 
-    assertFalse(assertThrows(MemoryReservation.Refused.class, () -> charge.charge(47 * MIB))
+    assertFalse(assertThrows(MemoryReservation.Refused.class, () -> reservation.charge(47 * MIB))
         .isPermanent());
-    assertTrue(assertThrows(MemoryReservation.Refused.class, () -> charge.charge(48 * MIB))
+    assertTrue(assertThrows(MemoryReservation.Refused.class, () -> reservation.charge(48 * MIB))
         .isPermanent());
     assertEquals(MIB, account.held());
   }
@@ -57,33 +57,33 @@ class MemoryReservationTest {
     explore(Race.class, 2, 100);
   }
 
-  /** One charge, used and closed from several threads. Public, for Lincheck. */
+  /** One reservation, used and closed from several threads. Public, for Lincheck. */
   public static final class Race {
     private final MemoryBudget budget = new MemoryBudget(64 * MIB);
     private final MemoryBudget.Account account = budget.newAccount();
-    private final MemoryReservation charge = chargeOf(account, 10_000);
+    private final MemoryReservation reservation = reservationOf(account, 10_000);
 
     @Operation
     public void decode() {
-      if (charge.tryAdd(7000)) {
-        charge.release(3000);
+      if (reservation.tryAdd(7000)) {
+        reservation.release(3000);
       }
     }
 
     @Operation
     public void end() {
-      charge.close();
+      reservation.close();
     }
 
     @Validate
     public void validate() {
-      charge.close();
+      reservation.close();
       assertEquals(0, account.held());
       assertEquals(0, budget.used());
     }
   }
 
-  private static MemoryReservation chargeOf(MemoryBudget.Account account, long bytes) {
+  private static MemoryReservation reservationOf(MemoryBudget.Account account, long bytes) {
     account.charge(bytes);
     return new MemoryReservation(account, bytes);
   }
