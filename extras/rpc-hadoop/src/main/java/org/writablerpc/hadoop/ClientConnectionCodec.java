@@ -187,7 +187,7 @@ final class ClientConnectionCodec extends HadoopFraming implements ConnectionCod
 
   /** A ping gets no answer, but it finds a connection that the server has forgotten. */
   @Override
-  public @Nullable OutgoingFrame signal(FrameType type, int frameId) {
+  public @Nullable OutgoingFrame controlFrame(FrameType type, int frameId) {
     return type == FrameType.PING ? frame(PING_ID, RequestHeader.control(client.id), null) : null;
   }
 

@@ -94,7 +94,7 @@ abstract class HadoopFraming implements ConnectionCodec {
   }
 
   @Override
-  public final boolean hearsPongs() {
+  public final boolean answersPings() {
     return false;
   }
 }

@@ -184,7 +184,7 @@ final class ServerConnectionCodec extends HadoopFraming implements ConnectionCod
 
   /** A Hadoop client drops a connection that sends it anything but replies. */
   @Override
-  public @Nullable OutgoingFrame signal(FrameType type, int frameId) {
+  public @Nullable OutgoingFrame controlFrame(FrameType type, int frameId) {
     return null;
   }
 

@@ -65,12 +65,12 @@ final class FutureCall extends ClientCall implements Job {
   }
 
   @Override
-  public BlockingHistory habit() {
+  public BlockingHistory history() {
     return method.history;
   }
 
   @Override
-  public JobSource lane() {
+  public JobSource source() {
     return method.client.jobs();
   }
 

@@ -192,7 +192,7 @@ final class ClientConnection implements ClientTransport, FramedConnection.Listen
   }
 
   @Override
-  public ConnectionCodec newDialect(Handshake handshake, int firstBytes) {
+  public ConnectionCodec newCodec(Handshake handshake, int firstBytes) {
     codec = wire.connect(handshake);
     return codec;
   }
@@ -342,7 +342,7 @@ final class ClientConnection implements ClientTransport, FramedConnection.Listen
             Failure.neverRan(Status.UNAVAILABLE, "the server is closing"), true);
       }
     }
-    frames.send(FrameWriter.signal(FrameType.CLOSING_SEEN, 0));
+    frames.send(FrameWriter.empty(FrameType.CLOSING_SEEN, 0));
   }
 
   @Override

@@ -68,10 +68,6 @@ public final class CallObservers {
     }
   }
 
-  public synchronized boolean hasEnded() {
-    return end != null;
-  }
-
   /** Notes an attempt that is followed by another. It runs no user code, and never waits for any. */
   public synchronized void noteRetry(Status status) {
     retries.add(newEvent(status, null));

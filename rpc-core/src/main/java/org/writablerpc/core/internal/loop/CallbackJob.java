@@ -3,7 +3,8 @@ package org.writablerpc.core.internal.loop;
 import org.jspecify.annotations.Nullable;
 
 /** A job that has nothing to hand back to the loop. */
-public record CallbackJob(BlockingHistory habit, JobSource lane, Runnable userCode) implements Job {
+public record CallbackJob(BlockingHistory history, JobSource source, Runnable userCode)
+    implements Job {
   /** Queues the job. Any thread may call this. */
   public void submitTo(Loop loop) {
     loop.execute(() -> loop.submit(this));

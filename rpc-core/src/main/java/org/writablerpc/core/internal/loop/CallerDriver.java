@@ -80,7 +80,7 @@ final class CallerDriver {
     }
   }
 
-  /** Implements {@link Loop#visit}. */
+  /** Implements {@link Loop#driveForStream}. */
   void driveForStream(Waiter waiter) {
     if (!Ownership.isFree(ownership.state()) || !stackRoom.isEnough() || !ownership.tryAcquire()) {
       stackRoom.endTrust();
@@ -105,7 +105,7 @@ final class CallerDriver {
     }
   }
 
-  /** Implements {@link Loop#endVisits}. */
+  /** Implements {@link Loop#resumeInBackground}. */
   void resumeInBackground() {
     turnedAway = null;
     eventLoop.execute(() -> {}); // An owner that is releasing the loop will see this task.

@@ -5,10 +5,10 @@ import org.jspecify.annotations.Nullable;
 /** User code, which may block or throw. It runs between a loop's turns, or on a worker. */
 public interface Job {
   /** Returns how jobs of this kind have behaved. */
-  BlockingHistory habit();
+  BlockingHistory history();
 
   /** Returns the source whose turn this job takes. */
-  JobSource lane();
+  JobSource source();
 
   /**
    * Runs the user code.

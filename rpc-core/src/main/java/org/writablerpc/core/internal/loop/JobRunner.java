@@ -41,7 +41,7 @@ final class JobRunner {
   }
 
   void add(Job job) {
-    queue.add(job.lane().onLoop, job);
+    queue.add(job.source().onLoop, job);
   }
 
   /** Runs jobs until it is time to poll again. Returns false if this thread lost the loop. */
@@ -56,7 +56,7 @@ final class JobRunner {
       FairQueue.Line<Job> line;
       while (now < end && (line = queue.next()) != null) {
         Job job = queue.take(line);
-        BlockingHistory history = job.habit();
+        BlockingHistory history = job.history();
         if (!history.suitsLoop(queue.isEmpty())) {
           sendToWorkers(job);
           now = loop.now();
@@ -117,7 +117,7 @@ final class JobRunner {
     long queuedAt = loop.now();
     for (long since = FullHeap.begin(); ; ) {
       try {
-        workers.submit(job.lane().onWorkers, () -> runOnWorker(job, queuedAt));
+        workers.submit(job.source().onWorkers, () -> runOnWorker(job, queuedAt));
         return;
       } catch (OutOfMemoryError e) {
         FullHeap.pause(e, since);
@@ -128,7 +128,7 @@ final class JobRunner {
   private void runOnWorker(Job job, long queuedAt) {
     long started = loop.now();
     Runnable next = work(job, started);
-    job.habit().ran(loop.now() - started);
+    job.history().ran(loop.now() - started);
     if (next != null && started - queuedAt >= LONG_QUEUE_NANOS && workers.queued() > 0) {
       hold(next);
     } else {

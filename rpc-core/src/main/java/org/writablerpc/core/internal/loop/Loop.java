@@ -34,13 +34,13 @@ public interface Loop extends Executor {
    * the tasks that the thread brings, until it is back or a millisecond has passed. The caller must
    * still await the waiter. Any thread but the owner may call this.
    */
-  void visit(Waiter waiter);
+  void driveForStream(Waiter waiter);
 
   /**
-   * Has the loop run again now, without waiting for the thread of a {@link #visit} to be back. Any
+   * Has the loop run again now, without waiting for the thread of a {@link #driveForStream} to be back. Any
    * thread may call this.
    */
-  void endVisits();
+  void resumeInBackground();
 
   /** Runs a task once the delay has passed. */
   Future<?> schedule(Runnable task, long delayNanos);

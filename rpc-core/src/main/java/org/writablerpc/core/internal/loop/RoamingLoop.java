@@ -81,12 +81,12 @@ final class RoamingLoop implements Loop {
   }
 
   @Override
-  public void visit(Waiter waiter) {
+  public void driveForStream(Waiter waiter) {
     callers.driveForStream(waiter);
   }
 
   @Override
-  public void endVisits() {
+  public void resumeInBackground() {
     callers.resumeInBackground();
   }
 

@@ -2,7 +2,7 @@ package org.writablerpc.core.internal.loop;
 
 /**
  * The waits of the thread at one end of a stream. While they come often, that thread {@linkplain
- * Loop#visit drives} the loop, so an item passes through one thread and stays in one cache.
+ * Loop#driveForStream drives} the loop, so an item passes through one thread and stays in one cache.
  *
  * <p>Used by one thread at a time.
  */
@@ -44,7 +44,7 @@ public final class StreamDriver {
     lastWaitBegan = now;
     if (regularity >= REGULAR && waiter.mayDrive()) {
       driving = true;
-      loop.visit(waiter);
+      loop.driveForStream(waiter);
     } else {
       leave();
     }
@@ -56,7 +56,7 @@ public final class StreamDriver {
   public void leave() {
     if (driving) {
       driving = false;
-      loop.endVisits();
+      loop.resumeInBackground();
     }
   }
 }

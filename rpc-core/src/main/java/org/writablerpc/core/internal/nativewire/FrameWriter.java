@@ -21,7 +21,7 @@ public final class FrameWriter {
   }
 
   /** A frame with no fields and no body. */
-  public static OutgoingFrame signal(FrameType type, int id) {
+  public static OutgoingFrame empty(FrameType type, int id) {
     return new FrameWriter(type, FrameType.PREFIX_BYTES + 1).finish(id);
   }
 

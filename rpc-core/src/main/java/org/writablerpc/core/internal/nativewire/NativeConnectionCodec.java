@@ -50,12 +50,12 @@ final class NativeConnectionCodec extends NativeFraming
   }
 
   @Override
-  public OutgoingFrame signal(FrameType type, int id) {
-    return FrameWriter.signal(type, id);
+  public OutgoingFrame controlFrame(FrameType type, int id) {
+    return FrameWriter.empty(type, id);
   }
 
   @Override
-  public boolean hearsPongs() {
+  public boolean answersPings() {
     return true;
   }
 

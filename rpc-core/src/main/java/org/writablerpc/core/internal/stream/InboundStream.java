@@ -155,7 +155,7 @@ public final class InboundStream {
     }
     wakeReader();
     if (flowing) {
-      owner.loop().endVisits(); // A reader that is driving the loop sleeps in its poll.
+      owner.loop().resumeInBackground(); // A reader that is driving the loop sleeps in its poll.
     }
   }
 

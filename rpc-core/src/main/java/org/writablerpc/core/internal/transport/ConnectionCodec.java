@@ -24,10 +24,10 @@ public interface ConnectionCodec extends Framing {
 
   /** A PING, PONG or CLOSING frame; null if this side cannot send such a frame. */
   @Nullable
-  OutgoingFrame signal(FrameType type, int id);
+  OutgoingFrame controlFrame(FrameType type, int id);
 
   /** Whether the peer answers a ping, so that its silence shows that it is dead. */
-  boolean hearsPongs();
+  boolean answersPings();
 
   /** The server's side. */
   interface Server extends ConnectionCodec {

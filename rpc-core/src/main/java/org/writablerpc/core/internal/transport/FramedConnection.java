@@ -93,7 +93,7 @@ public final class FramedConnection {
   /** Sends this side's opening and hello. */
   public void greet(Hello hello) {
     handshake.greet(hello);
-    if (!closed && !hearsPongs()) {
+    if (!closed && !answersPings()) {
       channel.config().setOption(ChannelOption.SO_KEEPALIVE, true);
     }
   }
@@ -109,13 +109,13 @@ public final class FramedConnection {
   }
 
   /** Whether the peer answers pings. Known once it has greeted. */
-  public boolean hearsPongs() {
-    return handshake.codec().hearsPongs();
+  public boolean answersPings() {
+    return handshake.codec().answersPings();
   }
 
   /** Queues a frame that has no content, and says whether the wire has such a frame. */
-  public boolean signal(FrameType type, int id) {
-    OutgoingFrame frame = handshake.codec().signal(type, id);
+  public boolean sendControl(FrameType type, int id) {
+    OutgoingFrame frame = handshake.codec().controlFrame(type, id);
     if (frame != null) {
       send(frame);
     }
@@ -174,7 +174,7 @@ public final class FramedConnection {
   /** A peer that answers no pings need not read while it is idle, and would miss the half-close. */
   @SuppressWarnings("FutureReturnValueIgnored") // Closing twice does nothing.
   private void lingerUnlessWatched() {
-    if (handshake.isDone() && !hearsPongs()) {
+    if (handshake.isDone() && !answersPings()) {
       loop.schedule(() -> close(null), LINGER_NANOS);
     }
   }
@@ -260,8 +260,8 @@ public final class FramedConnection {
         context.fireUserEventTriggered(event);
       } else if (!closed && handshake.isDone()) {
         // A pong asks for no answer, but not every wire has one.
-        if (outbox.queuedBytes() == 0 && !signal(FrameType.PONG, 0)) {
-          signal(FrameType.PING, 0);
+        if (outbox.queuedBytes() == 0 && !sendControl(FrameType.PONG, 0)) {
+          sendControl(FrameType.PING, 0);
         }
         outbox.writeOneByte();
       }
@@ -298,7 +298,7 @@ public final class FramedConnection {
       } else if (type == FrameType.PING) {
         // Whatever is queued is as good a sign of life, and a flood of pings must not pile up.
         if (outbox.isEmpty() && handshake.isDone()) {
-          signal(FrameType.PONG, 0);
+          sendControl(FrameType.PONG, 0);
         }
       } else {
         listener.onFrame(type, id, payload);
@@ -345,13 +345,13 @@ public final class FramedConnection {
     @Override
     public void ping() {
       if (!outbox.isBlocked()) {
-        signal(FrameType.PING, 0);
+        sendControl(FrameType.PING, 0);
       }
     }
 
     @Override
     public void onSilent(long nanos) {
-      if (hearsPongs() || !listener.onQuiet()) {
+      if (answersPings() || !listener.onQuiet()) {
         close(timeout("has been silent", nanos));
       }
     }

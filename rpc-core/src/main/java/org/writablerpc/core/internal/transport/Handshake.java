@@ -20,7 +20,7 @@ public final class Handshake {
   /** One side's part in a handshake. */
   public interface Listener {
     /** Makes this side's codec. A server is given the client's first four bytes. */
-    ConnectionCodec newDialect(Handshake handshake, int firstBytes);
+    ConnectionCodec newCodec(Handshake handshake, int firstBytes);
 
     /** Where the steps run that may block. */
     Executor handshakeExecutor();
@@ -121,7 +121,7 @@ public final class Handshake {
       }
       // The last of the four bytes stay in the input, so that the codec reads on from them.
       first.put(first.position(), in, in.position(), missing);
-      codec = listener.newDialect(this, first.getInt(0));
+      codec = listener.newCodec(this, first.getInt(0));
       codec.readOpening(first.flip());
     }
     return codec.readOpening(in);
@@ -129,7 +129,7 @@ public final class Handshake {
 
   void greet(Hello hello) {
     if (codec == null) {
-      codec = listener.newDialect(this, 0);
+      codec = listener.newCodec(this, 0);
     }
     codec.greet(hello);
     greeted = true;

@@ -1,10 +1,8 @@
 package org.writablerpc.core.internal.transport;
 
-import io.netty.util.collection.IntObjectHashMap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.internal.loop.Loop;
 
@@ -19,9 +17,6 @@ public final class OpenCalls<T extends OpenCalls.Call> {
   /** Sweeps keep this far apart for each call in the table, which bounds their share of the CPU. */
   private static final long SWEEP_GAP_NANOS_PER_CALL = 500;
 
-  /** A table that has held more calls is replaced when it empties, since it never shrinks by itself. */
-  private static final int KEPT_CAPACITY = 1024;
-
   /** What the table needs of a call. */
   public interface Call {
     /** The deadline, in the loop's time. */
@@ -33,9 +28,7 @@ public final class OpenCalls<T extends OpenCalls.Call> {
 
   private final Loop loop;
   private final Runnable sweep = this::sweep;
-  private final int multiplier = ThreadLocalRandom.current().nextInt() | 1;
-  private IntObjectHashMap<T> calls = new IntObjectHashMap<>();
-  private boolean grewLarge;
+  private final IdTable<T> calls = new IdTable<>();
   private @Nullable Future<?> timer;
   private long timerAt = Long.MAX_VALUE;
   private long earliestSweep;
@@ -54,24 +47,20 @@ public final class OpenCalls<T extends OpenCalls.Call> {
   }
 
   public @Nullable T get(int id) {
-    return calls.get(key(id));
+    return calls.get(id);
   }
 
   /** Adds a call under an id that is not in use. */
   public void add(int id, T call) {
     assert loop.isOwner();
-    calls.put(key(id), call);
-    grewLarge |= calls.size() > KEPT_CAPACITY;
+    calls.put(id, call);
+
     sweepBy(call.deadline());
   }
 
   public void remove(int id) {
     assert loop.isOwner();
-    calls.remove(key(id));
-    if (grewLarge && calls.isEmpty()) {
-      calls = new IntObjectHashMap<>();
-      grewLarge = false;
-    }
+    calls.remove(id);
   }
 
   /** A copy, so that calls can be ended while going through it. */
@@ -86,13 +75,6 @@ public final class OpenCalls<T extends OpenCalls.Call> {
       timer = null;
     }
     timerAt = Long.MAX_VALUE;
-  }
-
-  /** A one-to-one scramble. The table probes linearly, and ids are runs, or a peer's choice. */
-  private int key(int id) {
-    int mixed = id * multiplier;
-    mixed = (mixed ^ (mixed >>> 16)) * 0x9E3779B1;
-    return mixed ^ (mixed >>> 15);
   }
 
   private void sweepBy(long deadline) {

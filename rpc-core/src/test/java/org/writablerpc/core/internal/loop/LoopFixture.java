@@ -14,7 +14,8 @@ final class LoopFixture {
   private LoopFixture() {}
 
   /** A job whose body returns the loop's next task, or null. */
-  record TestJob(BlockingHistory habit, JobSource lane, Supplier<Runnable> body) implements Job {
+  record TestJob(BlockingHistory history, JobSource source, Supplier<Runnable> body)
+      implements Job {
     /** One of a kind that has never run, so the loop tries it on its own thread. */
     TestJob(Supplier<Runnable> body) {
       this(new BlockingHistory(), new JobSource(), body);

@@ -198,7 +198,7 @@ class LoopStressTest {
     void driveAsStream(Runnable onAnswer, long delayNanos) {
       Waiter waiter = new Waiter(adaptiveSpin);
       loop.execute(start(waiter, onAnswer, delayNanos));
-      loop.visit(waiter);
+      loop.driveForStream(waiter);
       waiter.awaitUninterruptibly();
       check(!loop.isOwner(), "a stream thread kept the loop");
     }

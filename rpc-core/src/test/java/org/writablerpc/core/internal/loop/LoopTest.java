@@ -195,7 +195,7 @@ class LoopTest {
       return waiter::signal;
     })));
 
-    loop.visit(waiter);
+    loop.driveForStream(waiter);
 
     assertTrue(waiter.await());
     assertInstanceOf(LoopThread.class, ranOn.join());
@@ -210,7 +210,7 @@ class LoopTest {
       CountDownLatch ran = new CountDownLatch(1);
       LockSupport.parkNanos(Watchdog.TICK_NANOS);
 
-      loop.visit(over);
+      loop.driveForStream(over);
       loop.execute(ran::countDown);
 
       await(ran);

@@ -190,7 +190,7 @@ public final class ServerCall extends CallScope
     } finally {
       swap(outer);
       if (now - arrived > QUEUED_NANOS) {
-        habit().recordService(source.loop().now() - now);
+        history().recordService(source.loop().now() - now);
       }
     }
   }
@@ -206,7 +206,7 @@ public final class ServerCall extends CallScope
       return Failure.neverRan(
           Status.DEADLINE_EXCEEDED, "its time ran out before the server could start it");
     }
-    return waited > left / 8 && left < habit().typicalNanos() * 3 / 2 + waited / 8
+    return waited > left / 8 && left < history().typicalNanos() * 3 / 2 + waited / 8
         ? Failure.neverRan(
             Status.OVERLOADED, "it waited too long in the server's queue to finish in time")
         : null;
@@ -478,12 +478,12 @@ public final class ServerCall extends CallScope
   }
 
   @Override
-  public BlockingHistory habit() {
+  public BlockingHistory history() {
     return method == null ? context.misdirected() : method.history;
   }
 
   @Override
-  public JobSource lane() {
+  public JobSource source() {
     return source.jobs();
   }
 

@@ -105,7 +105,7 @@ final class FramedServerStream implements ServerStream {
 
   @Override
   public void beginItems() {
-    connection.send(FrameWriter.signal(FrameType.ITEMS, id));
+    connection.send(FrameWriter.empty(FrameType.ITEMS, id));
   }
 
   @Override
@@ -120,7 +120,7 @@ final class FramedServerStream implements ServerStream {
 
   @Override
   public void stopItems() {
-    connection.send(FrameWriter.signal(FrameType.STOP, id));
+    connection.send(FrameWriter.empty(FrameType.STOP, id));
   }
 
   @Override

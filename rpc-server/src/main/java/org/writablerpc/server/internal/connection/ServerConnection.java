@@ -158,7 +158,7 @@ public final class ServerConnection
   }
 
   @Override
-  public ConnectionCodec newDialect(Handshake handshake, int firstBytes) {
+  public ConnectionCodec newCodec(Handshake handshake, int firstBytes) {
     Services services = context.servicesFor(firstBytes);
     calls.setWire(services, services.wire.accept(handshake));
     return calls.codec();
@@ -300,7 +300,7 @@ public final class ServerConnection
 
   @Override
   public boolean isBusy() {
-    return state == State.CLOSING || (!calls.isEmpty() && frames().hearsPongs());
+    return state == State.CLOSING || (!calls.isEmpty() && frames().answersPings());
   }
 
   @Override
@@ -339,7 +339,7 @@ public final class ServerConnection
   public void drain() {
     assert loop.isOwner();
     if (state == State.OPEN) {
-      state = frames().signal(FrameType.CLOSING, 0) ? State.CLOSING : State.REFUSING;
+      state = frames().sendControl(FrameType.CLOSING, 0) ? State.CLOSING : State.REFUSING;
       finishIfDrained();
     } else if (state == State.GREETING || state == State.REJECTED) {
       frames().close(null);

@@ -46,13 +46,13 @@ public final class FrameTarget implements FrameReader.Receiver {
             .write(MAX_FRAME_BYTES)
             .finish(3),
         Credit.write(4096),
-        FrameWriter.signal(FrameType.ITEMS, 4),
-        FrameWriter.signal(FrameType.RESULT, 4))) {
+        FrameWriter.empty(FrameType.ITEMS, 4),
+        FrameWriter.empty(FrameType.RESULT, 4))) {
       ByteArrayOutputStream seed = new ByteArrayOutputStream();
       seed.write(3);
       seed.write(Opening.bytes());
       for (OutgoingFrame each : List.of(
-          new Hello(4096, 7, "token").toFrame(), frame, FrameWriter.signal(FrameType.PING, 0))) {
+          new Hello(4096, 7, "token").toFrame(), frame, FrameWriter.empty(FrameType.PING, 0))) {
         seed.write(each.bytes, 0, each.length);
       }
       seeds.add(seed.toByteArray());
