@@ -45,6 +45,12 @@
       <version>1.0.4</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.0</version>
+      <scope>test</scope>
+    </dependency>
     <!-- The classes of real code bases, which must arrive whole or be refused. -->
     <dependency>
       <groupId>com.google.guava</groupId>

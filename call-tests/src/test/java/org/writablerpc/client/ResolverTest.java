@@ -23,6 +23,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -34,6 +35,7 @@ import org.writablerpc.core.Status;
 import org.writablerpc.server.RpcServer;
 import org.writablerpc.server.ServerSeams;
 import org.writablerpc.testing.ChildJvm;
+import org.writablerpc.testing.Eventually;
 
 class ResolverTest {
   @RegisterExtension
@@ -190,7 +192,12 @@ class ResolverTest {
         eventually("one is left", () -> answers(name).equals(Set.of("127.0.0.2")));
 
         replace(hosts);
-        Thread.sleep(50); // Several lookups fail, and leave no trace to wait for.
+        // A resolver that has never found the name reports each failed lookup, at the same pace.
+        CountDownLatch failedLookups = new CountDownLatch(10);
+        try (AutoCloseable witness = Resolver.dns("fleet.test", 1, Duration.ofMillis(5))
+            .watch(found -> failedLookups.countDown())) {
+          Eventually.await(failedLookups);
+        }
         assertTrue(answers(name).contains("127.0.0.2"));
 
         two.close();

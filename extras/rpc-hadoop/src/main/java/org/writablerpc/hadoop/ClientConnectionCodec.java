@@ -197,11 +197,6 @@ final class ClientConnectionCodec extends HadoopFraming implements ConnectionCod
   }
 
   @Override
-  public @Nullable OutgoingFrame cancel(int frameId, boolean timedOut) {
-    return null;
-  }
-
-  @Override
   public Failure readFailure(Payload payload) throws IOException {
     return ResponseHeader.readFailure(payload);
   }

@@ -31,17 +31,20 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.writablerpc.client.ClientOnClock;
 import org.writablerpc.client.RpcClient;
 import org.writablerpc.core.Deduplicated;
 import org.writablerpc.core.RpcException;
 import org.writablerpc.core.Status;
 import org.writablerpc.server.RpcServer;
+import org.writablerpc.server.ServerOnClock;
 
 /** A connection's life on a wire that has no pongs, no deadlines and no closing notice. */
 class ConnectionsTest {
   @AutoClose
   private final Rig rig = new Rig();
 
+  private final SkippingClock clock = new SkippingClock();
   private final Semaphore started = new Semaphore(0);
   private final CompletableFuture<Void> release = new CompletableFuture<>();
 
@@ -105,11 +108,12 @@ class ConnectionsTest {
 
   @Test
   void hadoopClientThatWaitsInSilenceIsNotDropped() throws Exception {
-    RpcServer server = rig.start(server().deadPeerTimeout(Duration.ofMillis(100)));
+    RpcServer server =
+        rig.start(ServerOnClock.set(server().deadPeerTimeout(Duration.ofMillis(100)), clock));
     Future<?> call =
         startSlowCall(rig.connect(Pairing.HADOOP_TO_US, Depot.class, server.address(), null));
 
-    Thread.sleep(400);
+    clock.skip(Duration.ofMillis(400), ServerOnClock.loopsOf(server));
     release.complete(null);
 
     assertNull(call.get());
@@ -119,14 +123,16 @@ class ConnectionsTest {
   @EnumSource(names = {"US_TO_HADOOP", "US_TO_US"})
   void silentServerKeepsItsOpenCallsAndStillGetsNewOnes(Pairing pairing) throws Exception {
     InetSocketAddress address = rig.serve(pairing, Depot.class, slow, null);
-    Depot depot = rig.build(RpcClient.builder()
+    RpcClient client = rig.build(ClientOnClock.set(
+        RpcClient.builder()
             .address(address)
             .wire(new HadoopIpc())
-            .deadPeerTimeout(Duration.ofMillis(100)))
-        .proxy(Depot.class);
+            .deadPeerTimeout(Duration.ofMillis(100)),
+        clock));
+    Depot depot = client.proxy(Depot.class);
     Future<?> call = startSlowCall(depot);
 
-    Thread.sleep(400);
+    clock.skip(Duration.ofMillis(400), ClientOnClock.loopsOf(client));
     assertEquals(3, depot.add(1, 2));
     release.complete(null);
 

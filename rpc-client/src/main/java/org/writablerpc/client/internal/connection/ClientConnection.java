@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.client.internal.context.ClientContext;
 import org.writablerpc.client.internal.transport.Attempt;
@@ -38,6 +39,9 @@ import org.writablerpc.core.internal.transport.WireFormat;
  * <p>Invariant: each attempt leaves the table exactly once, before its call ends or moves on.
  */
 final class ClientConnection implements ClientTransport, FramedConnection.Listener {
+  /** A server counts a call's time from its arrival, which seldom takes longer than this. */
+  private static final long LATE_CANCEL_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
   private final ClientContext client;
   private final WireFormat.Caller wire;
   private final @Nullable String token;
@@ -174,6 +178,19 @@ final class ClientConnection implements ClientTransport, FramedConnection.Listen
   boolean withdraw(FramedAttempt attempt) {
     attempts.remove(attempt.call.id());
     return !attempt.wasSent() && frames.withdraw(attempt);
+  }
+
+  /**
+   * Sends CANCEL, which gives no reason. For a call whose time has run out it waits a moment, so that
+   * the server's own timer ends the call, and the server knows that it was late and not cancelled.
+   */
+  @SuppressWarnings("FutureReturnValueIgnored") // After a close the timer finds nothing to do.
+  void cancel(int id, boolean timedOut) {
+    if (timedOut) {
+      client.loop().schedule(() -> cancel(id, false), LATE_CANCEL_NANOS);
+    } else if (!lost && attempts.get(id) == null) {
+      frames.sendControl(FrameType.CANCEL, id);
+    }
   }
 
   /** A cancellation may be queued, and a deduplicated call would run on without it. */

@@ -59,10 +59,7 @@ final class FramedAttempt extends OutgoingFrame implements Attempt {
 
   @Override
   public void cancel(boolean timedOut) {
-    OutgoingFrame frame = connection.codec().cancel(call.id(), timedOut);
-    if (frame != null) {
-      connection.write(frame);
-    }
+    connection.cancel(call.id(), timedOut && sent);
   }
 
   @Override

@@ -9,7 +9,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.core.Status;
 import org.writablerpc.core.internal.call.DeduplicationKey;
 import org.writablerpc.core.internal.call.Target;
 import org.writablerpc.core.internal.memory.Limits;
@@ -20,16 +19,13 @@ import org.writablerpc.core.internal.transport.Payload;
 import org.writablerpc.io.internal.bytes.BigEndian;
 import org.writablerpc.io.internal.bytes.LimitExceededException;
 
-/** The fields of a CALL frame, and of the CANCEL that may follow it. */
-public final class CallFrames {
+/** The fields of a CALL frame. */
+final class CallFrames {
   private static final int TIME_LEFT = 1;
   private static final int TARGET = 2;
   private static final int HEADER = 3;
   private static final int KEY = 4;
   private static final int EXACT = 5;
-
-  /** The field of a CANCEL frame that says that the call's time ran out. */
-  private static final int TIMED_OUT = 1;
 
   /** A key is the client's UUID, three longs and one flag byte. */
   private static final int KEY_BYTES = 41;
@@ -146,20 +142,5 @@ public final class CallFrames {
     }
     long version = BigEndian.getLong(call.targetBytes(), call.targetStart());
     return new Target(names.substring(0, zero), version, names.substring(zero + 1));
-  }
-
-  static OutgoingFrame cancel(int id, boolean timedOut) {
-    FrameWriter frame = new FrameWriter(FrameType.CANCEL, FrameType.PREFIX_BYTES + 3);
-    return (timedOut ? frame.field(TIMED_OUT, new byte[0]) : frame).finish(id);
-  }
-
-  /** Returns why the sender of a CANCEL frame has stopped waiting. */
-  public static Status readCancel(Payload payload) throws IOException {
-    for (FieldReader fields = new FieldReader(payload); fields.next(); ) {
-      if (fields.tag() == TIMED_OUT) {
-        return Status.DEADLINE_EXCEEDED;
-      }
-    }
-    return Status.CANCELLED;
   }
 }

@@ -80,11 +80,6 @@ final class NativeConnectionCodec extends NativeFraming
   }
 
   @Override
-  public OutgoingFrame cancel(int id, boolean timedOut) {
-    return CallFrames.cancel(id, timedOut);
-  }
-
-  @Override
   public Failure readFailure(Payload payload) throws IOException {
     return FailureFrames.read(payload);
   }

@@ -22,7 +22,7 @@ public interface ConnectionCodec extends Framing {
   /** Takes a HELLO frame. The last of them must lead to {@link Handshake#complete}. */
   void onHello(Payload payload) throws IOException;
 
-  /** A PING, PONG or CLOSING frame; null if this side cannot send such a frame. */
+  /** A PING, PONG, CANCEL or CLOSING frame; null if this side cannot send such a frame. */
   @Nullable
   OutgoingFrame controlFrame(FrameType type, int id);
 
@@ -55,10 +55,6 @@ public interface ConnectionCodec extends Framing {
   interface Client extends ConnectionCodec {
     /** Gives a call that is about to leave its time and its key, as far as the wire has them. */
     void prepare(OutgoingFrame call, long nanosLeft, @Nullable DeduplicationKey key);
-
-    /** Returns the frame that cancels a call, or null if the wire has none. */
-    @Nullable
-    OutgoingFrame cancel(int id, boolean timedOut);
 
     /** Reads a FAILURE or REFUSED frame, without running user code. */
     Failure readFailure(Payload payload) throws IOException;

@@ -143,8 +143,8 @@ final class CallLifecycle implements Runnable, DetachedCalls.Call {
    *
    * @param letRun whether a handler that has started goes on, since its caller may come back
    */
-  void drop(Status status, boolean letRun) {
-    close(status, null, letRun);
+  void drop(boolean letRun) {
+    close(nanosLeft() <= 0 ? Status.DEADLINE_EXCEEDED : Status.CANCELLED, null, letRun);
   }
 
   private void close(Status status, @Nullable String reason, boolean letRun) {

@@ -428,14 +428,14 @@ public final class ServerCall extends CallScope
     lifecycle.abandon(status, reason);
   }
 
-  /** The client has stopped waiting, for that reason. Called on the event loop. */
-  public void onCallerGaveUp(Status why) {
-    lifecycle.drop(why, false);
+  /** The client has stopped waiting. Called on the event loop. */
+  public void onCallerGaveUp() {
+    lifecycle.drop(false);
   }
 
   /** The client may come back for the reply of a deduplicated call. Called on the event loop. */
   public void onConnectionLost() {
-    lifecycle.drop(Status.CANCELLED, deduplication != null);
+    lifecycle.drop(deduplication != null);
   }
 
   @Override

@@ -7,7 +7,6 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.internal.call.Failure;
 import org.writablerpc.core.internal.call.FrameLimit;
-import org.writablerpc.core.internal.nativewire.CallFrames;
 import org.writablerpc.core.internal.nativewire.FieldReader;
 import org.writablerpc.core.internal.nativewire.StreamFrames;
 import org.writablerpc.core.internal.transport.CallFields;
@@ -136,10 +135,10 @@ final class ConnectionCalls {
     }
   }
 
-  void onCancel(int id, Payload payload) throws IOException {
+  void onCancel(int id) {
     ServerCall call = calls.get(id);
     if (call != null) {
-      call.onCallerGaveUp(CallFrames.readCancel(payload));
+      call.onCallerGaveUp();
     }
   }
 

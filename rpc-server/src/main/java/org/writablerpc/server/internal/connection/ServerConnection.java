@@ -223,7 +223,7 @@ public final class ServerConnection
   public void onFrame(FrameType type, int id, Payload payload) throws IOException {
     switch (type) {
       case CALL -> admit(id, payload);
-      case CANCEL -> calls.onCancel(id, payload);
+      case CANCEL -> calls.onCancel(id);
       case CLOSING_SEEN -> {
         state = state == State.CLOSING ? State.CLOSING_SEEN : state;
         finishIfDrained();
