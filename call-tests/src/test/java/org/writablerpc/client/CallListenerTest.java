@@ -195,7 +195,7 @@ class CallListenerTest {
 
     neverRan(Status.OVERLOADED, () -> client.proxy(Desk.class).echo("a"));
 
-    assertEquals(List.of("retry OVERLOADED", "echo OVERLOADED"), onClient.lines);
+    onClient.are("retry OVERLOADED", "echo OVERLOADED");
   }
 
   @Test
@@ -248,7 +248,7 @@ class CallListenerTest {
     server.close();
 
     mayHaveRun(Status.UNAVAILABLE, second);
-    onServer.are("promise CANCELLED", "promise UNAVAILABLE");
+    assertEquals(List.of("promise CANCELLED", "promise UNAVAILABLE"), onServer.lines);
   }
 
   @Test
@@ -269,5 +269,35 @@ class CallListenerTest {
 
     bothAre("echo OK", "echo OK");
     ofOne.are("echo OK");
+  }
+
+  @Test
+  void listenerThatKeepsItsCallDoesNotKeepADroppedStreamOpen() {
+    Interceptor keeping = call -> {
+      call.addListener(end -> onClient.lines.add(call.method().getName() + " " + end.status()));
+      return call.proceed();
+    };
+    RpcClient client =
+        rig.build(RpcClient.builder().address(rig.start(server()).address()).intercept(keeping));
+    assertNotNull(client.proxy(Numbers.class).upTo(Integer.MAX_VALUE, false));
+
+    eventually("the drop is found", () -> {
+      System.gc();
+      return !onClient.lines.isEmpty();
+    });
+
+    bothAre("upTo CANCELLED");
+  }
+
+  @Test
+  void endIsReportedWhileEveryHandlerIsBlocked() {
+    Desk.Async desk = connect(server().maxBlockedHandlers(1)).proxy(Desk.Async.class);
+    CompletableFuture<String> held = desk.hold("held");
+    clerk.arrival("held");
+
+    held.cancel(false);
+
+    bothAre("hold CANCELLED");
+    clerk.answerAll();
   }
 }

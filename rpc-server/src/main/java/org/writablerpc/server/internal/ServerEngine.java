@@ -239,9 +239,10 @@ public final class ServerEngine implements Acceptor.Listener, ServerConnection.L
       return; // The drain waits for this very call.
     }
     boolean interrupted = Thread.interrupted();
-    while (closed.getCount() > 0) {
+    for (boolean done = false; !done; ) {
       try {
         awaitClosed();
+        done = true;
       } catch (InterruptedException e) {
         interrupted = true;
         acceptorLoop.execute(() -> {
@@ -258,6 +259,7 @@ public final class ServerEngine implements Acceptor.Listener, ServerConnection.L
   public void awaitClosed() throws InterruptedException {
     LoopThread.giveUpLoop();
     closed.await();
+    context.calls().reports().awaitTold();
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // Closing the loop cancels the timer.

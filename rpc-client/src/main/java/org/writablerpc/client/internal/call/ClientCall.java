@@ -130,7 +130,10 @@ abstract class ClientCall implements CallTable.Call, BalancedCall, OutgoingCall,
     loop.beginWait();
     if (context.sent.add(id, this)) {
       context.retries.onCall(startedAt());
-      sequence = method.codec.isKeyed() ? context.keys.begin() : 0;
+      if (method.codec.isKeyed()) {
+        sequence = context.keys.next();
+        context.keys.begin(sequence);
+      }
       pool = context.pools.forToken(token);
       pool.send(this, List.of());
     }
@@ -178,7 +181,7 @@ abstract class ClientCall implements CallTable.Call, BalancedCall, OutgoingCall,
     RetryPolicy.Next next = decideRetry(failed, why.status(), blameless);
     if (next != RetryPolicy.Next.NOWHERE && observers != null) {
       observers.noteRetry(why.status());
-      loop.submit(new CallbackJob(method.history, method.client.jobs(), observers::tellRetries));
+      loop.submit(new CallbackJob(method.history, method.client.jobs(), observers::tellNoted));
     }
     switch (next) {
       case NOWHERE -> fail(why);

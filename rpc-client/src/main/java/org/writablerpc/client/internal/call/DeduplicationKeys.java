@@ -23,9 +23,12 @@ final class DeduplicationKeys {
   }
 
   /** Returns the sequence number of a new call, which is never zero. */
-  long begin() {
-    open.add(++newest);
-    return newest;
+  long next() {
+    return ++newest;
+  }
+
+  void begin(long sequence) {
+    open.add(sequence);
   }
 
   void end(long sequence) {

@@ -9,6 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.ReturnAdapter.Form;
 import org.writablerpc.core.RpcException;
@@ -47,8 +48,8 @@ public final class InterceptedCall implements CallTable.Call {
   @GuardedBy("this")
   private boolean streamTaken;
 
-  /** The outcome is that of the chain or the table. Written under the lock. */
-  private volatile boolean answered;
+  /** Whether the chain or the table has an outcome, so that it was not the caller who gave one. */
+  private final AtomicBoolean answered = new AtomicBoolean();
 
   /** The latest sending that returned a stream. */
   private volatile @Nullable DownloadCall download;
@@ -65,6 +66,14 @@ public final class InterceptedCall implements CallTable.Call {
 
   /** Returns the result in the method's form. */
   public @Nullable Object run(InterceptorChain chain) throws Throwable {
+    if (method.remote.form() == Form.FUTURE) {
+      // The first callback runs last, so a listener that blocks does not delay the cancellation.
+      outcome.whenComplete((result, failure) -> {
+        if (!answered.get()) {
+          observers.end(Status.CANCELLED, failure);
+        }
+      });
+    }
     chain
         .run(request.arguments(), request.headers(), observers, this::send)
         .whenComplete((result, failure) -> {
@@ -83,41 +92,44 @@ public final class InterceptedCall implements CallTable.Call {
     if (!outcome.isDone()) {
       Loop loop = method.client.loop();
       loop.execute(this::enterTable);
-      outcome.whenComplete((result, failure) -> {
-        loop.execute(this::leaveTable);
-        if (!answered) {
-          observers.end(Status.CANCELLED, failure);
-        } // The caller completed it.
-      });
+      outcome.whenComplete((result, failure) -> loop.execute(this::leaveTable));
     }
-    return method.remote.form() == Form.FUTURE ? outcome : await();
+    if (method.remote.form() == Form.FUTURE) {
+      return outcome;
+    }
+    Object result = await();
+    outcome.obtrudeValue(
+        null); // A listener may keep this call, and must not keep a dropped stream open.
+    return result;
   }
 
   /** Listeners are told first, so that a caller who has its result also finds it counted. */
   private void succeed(@Nullable Object result) {
-    if (answer()) {
-      DownloadCall stream = download;
-      if (stream == null) {
-        observers.endWith(null);
-      } else {
-        stream.reportWhenRead();
-      }
-      outcome.complete(result);
-    }
+    answer(
+        () -> {
+          DownloadCall stream = download;
+          if (stream == null) {
+            observers.endWith(null);
+          } else {
+            stream.reportWhenRead();
+          }
+        },
+        () -> outcome.complete(result));
   }
 
   private void failWith(Throwable failure) {
-    if (answer()) {
-      observers.endWith(failure);
-      outcome.completeExceptionally(failure);
-    }
+    answer(() -> observers.endWith(failure), () -> outcome.completeExceptionally(failure));
   }
 
-  /** Returns true to the first who has an outcome, unless the caller has given up. */
-  private synchronized boolean answer() {
-    boolean first = !answered && !outcome.isDone();
-    answered |= first;
-    return first;
+  /** Only the first outcome counts, and none after the caller has given up. */
+  private void answer(Runnable report, Runnable complete) {
+    if (!outcome.isDone() && answered.compareAndSet(false, true)) {
+      try {
+        report.run();
+      } finally {
+        complete.run();
+      }
+    }
   }
 
   private CompletionStage<?> send(Map<String, String> headers) throws Throwable {
@@ -235,8 +247,8 @@ public final class InterceptedCall implements CallTable.Call {
   /** Fails the call off the loop, since that runs the caller's continuations. */
   @Override
   public void giveUp(Failure why) {
-    leaveTable();
     method.client.loops().runBlocking(() -> fail(why));
+    leaveTable();
   }
 
   private void fail(Failure why) {

@@ -4,11 +4,11 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -17,7 +17,12 @@ import org.writablerpc.core.CallListener;
 import org.writablerpc.core.RpcException;
 import org.writablerpc.core.Status;
 
-/** The listeners of one call. Thread-safe. Telling them runs user code. */
+/**
+ * The listeners of one call. Thread-safe.
+ *
+ * <p>An event is first noted, which runs no user code, and then told. One thread at a time tells
+ * the events, in their order and under no lock, and no other waits for it.
+ */
 public final class CallObservers {
   private static final Logger log = LoggerFactory.getLogger(CallListener.class);
 
@@ -31,7 +36,7 @@ public final class CallObservers {
       implements CallListener.Event {}
 
   private final boolean serverSide;
-  private final Queue<CallListener.Event> retries = new ConcurrentLinkedQueue<>();
+
   private final long began = System.nanoTime();
 
   @GuardedBy("this")
@@ -45,6 +50,12 @@ public final class CallObservers {
 
   @GuardedBy("this")
   private CallListener.@Nullable Event end;
+
+  @GuardedBy("this")
+  private final Queue<Runnable> untold = new ArrayDeque<>(1);
+
+  @GuardedBy("this")
+  private boolean telling;
 
   public CallObservers(List<CallListener> ofAllCalls, boolean serverSide) {
     this.listeners = new ArrayList<>(ofAllCalls);
@@ -68,39 +79,56 @@ public final class CallObservers {
     }
   }
 
-  /** Notes an attempt that is followed by another. It runs no user code, and never waits for any. */
+  /** Notes an attempt that is followed by another. */
   public synchronized void noteRetry(Status status) {
-    retries.add(newEvent(status, null));
-  }
-
-  /** Reports the retries that have been noted. The lock keeps them in order, and before the end. */
-  public void tellRetries() {
-    synchronized (retries) {
-      for (CallListener.Event next = retries.poll(); next != null; next = retries.poll()) {
-        CallListener.Event event = next;
-        tell(snapshot(), each -> each.onRetry(event));
-      }
+    if (end == null) {
+      CallListener.Event event = newEvent(status, null);
+      note(each -> each.onRetry(event));
     }
   }
 
-  private synchronized List<CallListener> snapshot() {
-    return List.copyOf(listeners);
-  }
-
-  /** Reports the end, unless one has been reported. The status is null for a success. */
-  public void end(@Nullable Status status, @Nullable Throwable exception) {
-    CallListener.Event event;
-    List<CallListener> told;
-    synchronized (this) {
-      if (end != null) {
-        return;
-      }
-      event = newEvent(status, exception);
+  /**
+   * Notes the end, unless one has been noted. The status is null for a success.
+   *
+   * @return whether there is anything to tell
+   */
+  public synchronized boolean noteEnd(@Nullable Status status, @Nullable Throwable exception) {
+    if (end == null) {
+      CallListener.Event event = newEvent(status, exception);
       end = event;
-      told = List.copyOf(listeners);
+      note(each -> each.onEnd(event));
     }
-    tellRetries();
-    tell(told, each -> each.onEnd(event));
+    return !untold.isEmpty();
+  }
+
+  @GuardedBy("this")
+  private void note(Consumer<CallListener> action) {
+    if (!listeners.isEmpty()) {
+      List<CallListener> told = List.copyOf(listeners);
+      untold.add(() -> tell(told, action));
+    }
+  }
+
+  /** Tells what has been noted, unless another thread is doing so. Runs user code. */
+  public void tellNoted() {
+    for (Runnable next = takeNext(false); next != null; next = takeNext(true)) {
+      next.run();
+    }
+  }
+
+  private synchronized @Nullable Runnable takeNext(boolean isTeller) {
+    if (telling && !isTeller) {
+      return null;
+    }
+    Runnable next = untold.poll();
+    telling = next != null;
+    return next;
+  }
+
+  /** Notes the end and tells it. Runs user code. */
+  public void end(@Nullable Status status, @Nullable Throwable exception) {
+    noteEnd(status, exception);
+    tellNoted();
   }
 
   /** Reports the end of a call whose caller gets that exception, or else its result. */
@@ -125,12 +153,17 @@ public final class CallObservers {
 
   /** The listener that was added last is told first, as the innermost interceptor ends first. */
   private static void tell(List<CallListener> listeners, Consumer<CallListener> action) {
+    // An interrupt is meant for the caller, and a listener that blocks would lose it.
+    boolean interrupted = Thread.interrupted();
     for (int i = listeners.size() - 1; i >= 0; i--) {
       try {
         action.accept(listeners.get(i));
       } catch (Throwable t) {
         log.warn("A call listener threw", t);
       }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
     }
   }
 }

@@ -114,17 +114,20 @@ final class CallLifecycle implements Runnable, DetachedCalls.Call {
     assert source.loop().isOwner();
     Reply made = reply;
     setReply(null);
-    if (made == null) {
-      expire();
-    } else if (open) {
-      open = false;
-      stream.close(made);
-      listener.onEnded(made.status());
-    } else {
-      made.discard();
+    try {
+      if (made == null) {
+        expire();
+      } else if (open) {
+        open = false;
+        stream.close(made);
+        listener.onEnded(made.status());
+      } else {
+        made.discard();
+      }
+    } finally {
+      release();
+      source.detached().remove(this);
     }
-    release();
-    source.detached().remove(this);
   }
 
   void expire() {
@@ -166,9 +169,12 @@ final class CallLifecycle implements Runnable, DetachedCalls.Call {
         reason == null
             ? null
             : replies.failure(stream, new Failure(status, started, reason + when, null)));
-    listener.onEnded(status);
-    if (!started && leftToExecutor) {
-      release();
+    try {
+      listener.onEnded(status);
+    } finally {
+      if (!started && leftToExecutor) {
+        release();
+      }
     }
   }
 

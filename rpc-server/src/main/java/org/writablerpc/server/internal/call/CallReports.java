@@ -1,7 +1,9 @@
 package org.writablerpc.server.internal.call;
 
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.CallListener;
 import org.writablerpc.core.Status;
@@ -18,6 +20,9 @@ public final class CallReports {
 
   /** Calls that find no room are not bounded by memory, so their reports stop at a few megabytes. */
   private static final int MOST_QUEUED_FOR_UNREAD_CALLS = 10_000;
+
+  /** It is long beside a listener's work, and short beside the time that a process gets to stop. */
+  private static final long LONGEST_WAIT_NANOS = TimeUnit.SECONDS.toNanos(2);
 
   private final List<CallListener> listeners;
   private final BlockingHistory history = new BlockingHistory();
@@ -50,16 +55,36 @@ public final class CallReports {
       CallObservers observers,
       @Nullable Status status,
       @Nullable Throwable thrown) {
-    Job job = new CallbackJob(history, source.jobs(), () -> {
+    if (!observers.noteEnd(status, thrown)) {
+      return;
+    }
+    Job job = new CallbackJob(history, source.reports(), () -> {
       try {
-        observers.end(status, thrown);
+        observers.tellNoted();
       } finally {
-        queued.decrementAndGet();
-        source.account().release(REPORT_BYTES);
+        onTold(source);
       }
     });
     queued.incrementAndGet();
     source.account().charge(REPORT_BYTES);
-    source.loop().submit(job);
+    try {
+      source.loop().submit(job);
+    } catch (OutOfMemoryError e) {
+      onTold(source);
+      throw e;
+    }
+  }
+
+  private void onTold(CallSource source) {
+    source.account().release(REPORT_BYTES);
+    queued.decrementAndGet();
+  }
+
+  /** Waits for the last reports of a server that has closed, but not for a listener that is stuck. */
+  public void awaitTold() {
+    long end = System.nanoTime() + LONGEST_WAIT_NANOS;
+    while (queued.get() > 0 && System.nanoTime() - end < 0) {
+      LockSupport.parkNanos(100_000);
+    }
   }
 }

@@ -10,11 +10,13 @@ import org.writablerpc.core.internal.transport.Addresses;
  * What the calls of one connection share.
  *
  * @param jobs the turn that they take with the calls of other connections
+ * @param reports the turn of their listeners, which must not wait for handlers that block
  */
 public record CallSource(
     Loop loop,
     MemoryBudget.Account account,
     JobSource jobs,
+    JobSource reports,
     ReplyBackpressure backpressure,
     DetachedCalls detached,
     SocketAddress remoteAddress) {

@@ -33,7 +33,7 @@ import org.writablerpc.server.internal.routing.ServedMethod;
 import org.writablerpc.server.internal.routing.Services;
 
 /**
- * One call on the server. {@link #serve} takes it through its steps: resolve, authorize,
+ * One call on the server. {@link #runSteps} takes it through its steps: resolve, authorize,
  * deduplicate, decode, invoke, reply. Its {@link CallLifecycle} decides which thread may do that, and
  * its {@link ServerStream} is all that it knows of the transport.
  */
@@ -127,14 +127,14 @@ public final class ServerCall extends CallScope
     if (!mayStart()) {
       return () -> source.backpressure().holdBack(this);
     }
+    Executor executor = executor();
+    if (executor != null && lifecycle.isWaiting()) {
+      serveOn(executor);
+      return null;
+    }
     jobThread = Thread.currentThread();
     try {
-      Executor executor = executor();
-      if (executor == null || !lifecycle.isWaiting()) {
-        serve(now);
-      } else {
-        serveOn(executor);
-      }
+      serve(now);
     } finally {
       jobThread = null;
     }
@@ -162,7 +162,7 @@ public final class ServerCall extends CallScope
     }
   }
 
-  /** Takes the call through its steps, on a thread that may run user code. */
+  /** Serves the call, on a thread that may run user code. */
   private void serve(long now) {
     if (!lifecycle.claim()) {
       returnToLoop();
@@ -175,6 +175,20 @@ public final class ServerCall extends CallScope
     }
     CallScope outer = swap(this);
     try {
+      runSteps();
+    } catch (Throwable t) {
+      context.log().callFailed(source.peer(), t);
+      fail(new Failure(Status.INTERNAL, true, "the server failed; its log says why", null));
+    } finally {
+      swap(outer);
+      if (now - arrived > QUEUED_NANOS) {
+        history().recordService(source.loop().now() - now);
+      }
+    }
+  }
+
+  private void runSteps() throws Throwable {
+    try {
       List<ServedMethod> permitted = authorize(resolve());
       SharedReply earlier = deduplicate();
       if (earlier == null) {
@@ -184,14 +198,6 @@ public final class ServerCall extends CallScope
       }
     } catch (Refusal refusal) {
       fail(refusal.failure);
-    } catch (Throwable t) {
-      context.log().callFailed(source.peer(), t);
-      fail(new Failure(Status.INTERNAL, true, "the server failed; its log says why", null));
-    } finally {
-      swap(outer);
-      if (now - arrived > QUEUED_NANOS) {
-        history().recordService(source.loop().now() - now);
-      }
     }
   }
 

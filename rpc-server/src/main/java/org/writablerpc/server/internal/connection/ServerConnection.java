@@ -96,8 +96,8 @@ public final class ServerConnection
     account = context.budget().newAccount();
     backpressure = new ReplyBackpressure(loop, context.budget().bound());
     detached = new DetachedCalls(loop, () -> listener.onEnded(this));
-    CallSource source =
-        new CallSource(loop, account, new JobSource(), backpressure, detached, remote);
+    CallSource source = new CallSource(
+        loop, account, new JobSource(), new JobSource(), backpressure, detached, remote);
     calls = new ConnectionCalls(context.calls(), source, context.hello().maxFrameBytes(), this);
     authenticator = new ConnectionAuthenticator(loop, context.authentication(), this);
   }
