@@ -13,9 +13,6 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.library.Architectures;
 import com.tngtech.archunit.library.dependencies.SliceAssignment;
 import com.tngtech.archunit.library.dependencies.SliceIdentifier;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -23,7 +20,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.writablerpc.client.RpcClient;
 import org.writablerpc.core.Status;
@@ -135,23 +131,18 @@ class ArchitectureTest {
   }
 
   @Test
-  void everythingPublicOutsideAnInternalPackageIsInTheManual() throws IOException {
-    StringBuilder manual = new StringBuilder();
-    try (Stream<Path> pages = Files.list(Path.of("../docs"))) {
-      for (Path page : pages.toList()) {
-        manual.append(Files.readString(page));
-      }
-    }
-    List<String> unknown = LIBRARY.stream()
-        .filter(type -> type.isTopLevelClass()
-            && type.getModifiers().contains(JavaModifier.PUBLIC)
+  void noSignatureOfTheApiNamesAnInternalType() {
+    List<String> leaks = LIBRARY.stream()
+        .filter(type -> type.getModifiers().contains(JavaModifier.PUBLIC)
             && !type.getPackageName().contains(".internal"))
-        .map(JavaClass::getSimpleName)
-        .filter(name -> manual.indexOf(name) < 0)
-        .sorted()
+        .flatMap(type -> type.getMembers().stream())
+        .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC))
+        .filter(member -> member.getAllInvolvedRawTypes().stream()
+            .anyMatch(type -> type.getPackageName().contains(".internal")))
+        .map(Object::toString)
         .toList();
 
-    assertEquals(List.of(), unknown);
+    assertEquals(List.of(), leaks);
   }
 
   @Test

@@ -165,6 +165,7 @@ class DeadlineTest extends DeskFixture {
     RawPeer server = rig.closing(RawPeer.accept(listener)).greet();
     int lateId = server.expect(Frames.CALL).id();
     assertEndsAfter(ofSeconds(1), late);
+    rig.clock.advance(Duration.ofMillis(100)); // The server's own timer is given that long.
     assertEquals(lateId, server.expect(Frames.CANCEL).id());
     CompletableFuture<String> next = desk.echo("next");
     int nextId = server.expect(Frames.CALL).id();

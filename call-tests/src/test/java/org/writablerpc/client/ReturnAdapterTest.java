@@ -78,7 +78,7 @@ public class ReturnAdapterTest {
     }
 
     @Override
-    public Object unwrap(Lazy<?> declared) {
+    public CompletableFuture<?> unwrap(Lazy<?> declared) {
       try {
         return declared.start().call();
       } catch (Exception e) {

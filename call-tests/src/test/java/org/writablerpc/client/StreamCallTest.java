@@ -61,6 +61,7 @@ class StreamCallTest {
     Stream<Object> stream = RPC.withTimeout(pipes, Duration.ofHours(1)).get();
     rig.clock.advance(Duration.ofHours(1));
     mayHaveRun(Status.DEADLINE_EXCEEDED, () -> stream.forEach(item -> {}));
+    rig.clock.advance(Duration.ofMillis(100)); // The server's own timer is given that long.
     await(timed.closed);
   }
 

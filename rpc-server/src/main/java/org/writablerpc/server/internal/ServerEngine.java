@@ -81,7 +81,7 @@ public final class ServerEngine implements Acceptor.Listener, ServerConnection.L
         security,
         log,
         new Replies(new Disclosure(settings.exposesExceptionMessages(), log), new Refusals(), log),
-        new CallReports(settings.listeners()),
+        new CallReports(settings.listeners(), loops),
         new DeduplicationStore(Math.min(budget.bound() / 8, MAX_STORED_REPLY_BYTES)),
         new StreamThreads(settings.maxStreamThreads()),
         new BlockingHistory());

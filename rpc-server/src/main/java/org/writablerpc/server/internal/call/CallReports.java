@@ -1,6 +1,7 @@
 package org.writablerpc.server.internal.call;
 
 import java.util.List;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -10,10 +11,10 @@ import org.writablerpc.core.Status;
 import org.writablerpc.core.internal.call.CallObservers;
 import org.writablerpc.core.internal.loop.BlockingHistory;
 import org.writablerpc.core.internal.loop.CallbackJob;
-import org.writablerpc.core.internal.loop.Job;
+import org.writablerpc.core.internal.loop.LoopGroup;
 import org.writablerpc.server.internal.routing.ServedMethod;
 
-/** Tells a server's listeners how its calls have ended. They are user code, so each report is a job. */
+/** Tells a server's listeners how its calls have ended. A result is reported in a job, which usually needs no other thread. Failures have threads of their own, since they come when every worker is blocked. */
 public final class CallReports {
   /** The heap that a report takes until its job has run. */
   private static final int REPORT_BYTES = 256;
@@ -24,11 +25,16 @@ public final class CallReports {
   /** It is long beside a listener's work, and short beside the time that a process gets to stop. */
   private static final long LONGEST_WAIT_NANOS = TimeUnit.SECONDS.toNanos(2);
 
+  /** A few listeners may block without holding up the rest. */
+  private static final int MOST_THREADS = 8;
+
   private final List<CallListener> listeners;
+  private final Executor forFailures;
   private final BlockingHistory history = new BlockingHistory();
   private final AtomicInteger queued = new AtomicInteger();
 
-  public CallReports(List<CallListener> listeners) {
+  public CallReports(List<CallListener> listeners, LoopGroup loops) {
+    forFailures = loops.newExecutor(MOST_THREADS);
     this.listeners = List.copyOf(listeners);
   }
 
@@ -58,17 +64,21 @@ public final class CallReports {
     if (!observers.noteEnd(status, thrown)) {
       return;
     }
-    Job job = new CallbackJob(history, source.reports(), () -> {
+    Runnable tell = () -> {
       try {
         observers.tellNoted();
       } finally {
         onTold(source);
       }
-    });
+    };
     queued.incrementAndGet();
     source.account().charge(REPORT_BYTES);
     try {
-      source.loop().submit(job);
+      if (status == null) {
+        source.loop().submit(new CallbackJob(history, source.reports(), tell));
+      } else {
+        forFailures.execute(tell);
+      }
     } catch (OutOfMemoryError e) {
       onTold(source);
       throw e;

@@ -14,7 +14,7 @@ public final class StreamThreads {
   private final int limit;
 
   @GuardedBy("this")
-  private final Map<CallSource, Integer> byConnection = new IdentityHashMap<>();
+  private final IdentityHashMap<CallSource, Integer> byConnection = new IdentityHashMap<>();
 
   @GuardedBy("this")
   private int taken;
