@@ -14,6 +14,7 @@
     <module>rpc-core</module>
     <module>rpc-server</module>
     <module>rpc-client</module>
+    <module>extras/rpc-boringssl</module>
     <module>call-tests</module>
     <module>samples</module>
     <module>extras/rpc-hadoop</module>
@@ -28,17 +29,23 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <netty.version>4.2.21.Final</netty.version>
+    <!-- Where Netty is in the jar of rpc-core. Its system properties begin with this too. -->
+    <netty.package>org.writablerpc.internal.io.netty</netty.package>
+    <!-- Netty derives the names of its native libraries from its package. -->
+    <netty.library>org_writablerpc_internal_netty</netty.library>
     <tcnative.version>2.0.86.Final</tcnative.version>
     <slf4j.version>2.0.20</slf4j.version>
     <curator.version>5.9.0</curator.version>
     <hadoop.version>3.5.0</hadoop.version>
     <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone.options>
-    <!-- The demos set this to none, and so download nothing for the CLI, Micrometer or Spring. -->
+    <!-- The demos set this to none, and so download nothing for BoringSSL, the CLI, Micrometer or Spring. -->
     <tools.compile.phase>compile</tools.compile.phase>
     <!-- Further JVM options for a module's tests. -->
     <test.options/>
+    <!-- The package of the Netty that the library runs on in a module's tests. -->
+    <test.netty>${netty.package}</test.netty>
     <!-- Tracks every buffer, so that LeakCheck can fail a test class that leaves one. -->
-    <leak.options>-Dio.netty.leakDetection.level=paranoid -Dio.netty.customResourceLeakDetector=io.netty.util.LeakPresenceDetector -Djunit.jupiter.extensions.autodetection.enabled=true -Djunit.jupiter.execution.timeout.default=60s</leak.options>
+    <leak.options>-D${test.netty}.leakDetection.level=paranoid -D${test.netty}.customResourceLeakDetector=${test.netty}.util.LeakPresenceDetector -Djunit.jupiter.extensions.autodetection.enabled=true -Djunit.jupiter.execution.timeout.default=60s</leak.options>
   </properties>
 
   <dependencyManagement>
@@ -79,11 +86,6 @@
         <artifactId>error_prone_annotations</artifactId>
         <version>2.42.0</version>
         <scope>provided</scope>
-      </dependency>
-      <dependency>
-        <groupId>io.netty</groupId>
-        <artifactId>netty-pkitesting</artifactId>
-        <version>${netty.version}</version>
       </dependency>
       <dependency>
         <groupId>org.apache.curator</groupId>
@@ -143,6 +145,10 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-shade-plugin</artifactId>
+          <version>3.6.2</version>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>

@@ -35,14 +35,15 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-tcnative-boringssl-static</artifactId>
-      <version>${tcnative.version}</version>
+      <groupId>org.writablerpc</groupId>
+      <artifactId>rpc-boringssl</artifactId>
+      <version>${project.version}</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-pkitesting</artifactId>
+      <version>${netty.version}</version>
     </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>
@@ -85,7 +86,7 @@
       <artifactId>hadoop-common</artifactId>
       <version>${hadoop.version}</version>
       <exclusions>
-        <!-- Hadoop's RPC uses no Netty, and its version would displace ours. -->
+        <!-- Hadoop's RPC uses no Netty, and its version would displace Dubbo's. -->
         <exclusion><groupId>io.netty</groupId><artifactId>*</artifactId></exclusion>
         <exclusion><groupId>org.slf4j</groupId><artifactId>slf4j-reload4j</artifactId></exclusion>
       </exclusions>
@@ -95,12 +96,26 @@
       <artifactId>dubbo</artifactId>
       <version>3.3.7</version>
       <exclusions>
-        <!-- Its versions would displace ours and Hadoop's. It runs on those. -->
+        <!-- It runs on the Netty below, and on Hadoop's Javassist. -->
         <exclusion><groupId>io.netty</groupId><artifactId>*</artifactId></exclusion>
         <exclusion><groupId>org.javassist</groupId><artifactId>javassist</artifactId></exclusion>
       </exclusions>
     </dependency>
-    <!-- The parts of Netty that only Dubbo needs. -->
+    <!-- Dubbo gets the version of Netty that we have, with epoll. -->
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport-native-epoll</artifactId>
+      <version>${netty.version}</version>
+      <classifier>linux-x86_64</classifier>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport-native-epoll</artifactId>
+      <version>${netty.version}</version>
+      <classifier>linux-aarch_64</classifier>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-codec-http2</artifactId>
@@ -184,8 +199,8 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
-              <includeGroupIds>org.writablerpc,io.netty,org.slf4j</includeGroupIds>
-              <excludeArtifactIds>netty-pkitesting,netty-tcnative-boringssl-static,netty-tcnative-classes,netty-codec-http2,netty-codec-http,netty-codec-compression,netty-codec-socks,netty-handler-proxy</excludeArtifactIds>
+              <includeGroupIds>org.writablerpc,org.slf4j</includeGroupIds>
+              <excludeArtifactIds>rpc-boringssl</excludeArtifactIds>
               <outputFile>${project.build.directory}/class-path-ours</outputFile>
             </configuration>
           </execution>

@@ -30,6 +30,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.writablerpc</groupId>
+      <artifactId>rpc-boringssl</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <scope>test</scope>
@@ -37,6 +43,7 @@
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-pkitesting</artifactId>
+      <version>${netty.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -76,6 +83,11 @@
     <plugins>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <classpathDependencyExcludes>
+            <exclude>org.writablerpc:rpc-boringssl</exclude>
+          </classpathDependencyExcludes>
+        </configuration>
         <executions>
           <!-- The default execution runs on epoll where it loads. -->
           <execution>
@@ -88,7 +100,8 @@
               <!-- These do not depend on the transport. -->
               <excludedGroups>values</excludedGroups>
               <systemPropertyVariables>
-                <io.netty.transport.noNative>true</io.netty.transport.noNative>
+                <org.writablerpc.internal.io.netty.transport.noNative>true</org.writablerpc.internal.io.netty.transport.noNative>
+                <test.nio>true</test.nio>
               </systemPropertyVariables>
             </configuration>
           </execution>
@@ -100,13 +113,7 @@
             <configuration>
               <reportNameSuffix>boringssl</reportNameSuffix>
               <groups>tls</groups>
-              <additionalClasspathDependencies>
-                <dependency>
-                  <groupId>io.netty</groupId>
-                  <artifactId>netty-tcnative-boringssl-static</artifactId>
-                  <version>${tcnative.version}</version>
-                </dependency>
-              </additionalClasspathDependencies>
+              <classpathDependencyExcludes combine.self="override"/>
               <!-- No leak check: the garbage collector frees BoringSSL's keys and sessions. -->
               <argLine>-Dtest.boringssl=true -Djunit.jupiter.execution.timeout.default=60s</argLine>
             </configuration>

@@ -13,6 +13,8 @@
   <description>What client and server share: errors, protocols, frames and the event loop.</description>
 
   <properties>
+    <!-- This module's tests run on its classes as they were compiled, and all others on its jar. -->
+    <test.netty>io.netty</test.netty>
     <test.options>${leak.options}</test.options>
   </properties>
 
@@ -29,10 +31,12 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>
+    <!-- Netty is copied into the jar. Being optional, neither it nor its exclusions reach a user. -->
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-all</artifactId>
       <version>${netty.version}</version>
+      <optional>true</optional>
       <!-- What remains is TCP over NIO or epoll, and TLS. -->
       <exclusions>
         <exclusion><groupId>io.netty</groupId><artifactId>netty-codec</artifactId></exclusion>
@@ -67,6 +71,13 @@
         <exclusion><groupId>io.netty</groupId><artifactId>netty-transport-native-io_uring</artifactId></exclusion>
       </exclusions>
     </dependency>
+    <!-- The Java side of BoringSSL, which must be in Netty's module. rpc-boringssl has the rest. -->
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-tcnative-classes</artifactId>
+      <version>${tcnative.version}</version>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
@@ -82,6 +93,89 @@
 
   <build>
     <plugins>
+      <!-- Netty becomes part of this module, so module-info.java cannot require it. -->
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <compilerArgs combine.children="append">
+                <arg>--add-reads=org.writablerpc.core=ALL-UNNAMED</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!--
+        The jar is made straight after compiling. Whatever phase a build stops at, the other modules
+        are then compiled, tested and measured against the jar that users get.
+      -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-jar</id>
+            <phase>compile</phase>
+            <configuration>
+              <!-- The jar that an earlier build left has Netty in it already. -->
+              <forceCreation>true</forceCreation>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>relocate-netty</id>
+            <phase>compile</phase>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <includes>
+                  <include>io.netty:*</include>
+                </includes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>io.netty:*</artifact>
+                  <includes>
+                    <include>io/netty/**</include>
+                    <include>META-INF/native/**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>org.writablerpc:*</artifact>
+                  <excludes>
+                    <exclude>module-info.class</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <relocations>
+                <relocation>
+                  <pattern>io.netty</pattern>
+                  <shadedPattern>${netty.package}</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>META-INF/native/libnetty</pattern>
+                  <shadedPattern>META-INF/native/lib${netty.library}</shadedPattern>
+                </relocation>
+              </relocations>
+              <transformers>
+                <!-- The compiler's descriptor lists no packages, so the module has all in the jar. -->
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>module-info.class</resource>
+                  <file>${project.build.outputDirectory}/module-info.class</file>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <executions>

@@ -29,6 +29,7 @@
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-pkitesting</artifactId>
+      <version>${netty.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -61,6 +61,7 @@
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-pkitesting</artifactId>
+      <version>${netty.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -78,7 +79,6 @@
       </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
-        <version>3.6.2</version>
         <executions>
           <execution>
             <goals>

@@ -30,9 +30,7 @@
       <artifactId>hadoop-common</artifactId>
       <version>${hadoop.version}</version>
       <scope>provided</scope>
-      <!-- Hadoop's RPC uses no Netty, and its version would displace ours. -->
       <exclusions>
-        <exclusion><groupId>io.netty</groupId><artifactId>*</artifactId></exclusion>
         <exclusion><groupId>org.slf4j</groupId><artifactId>*</artifactId></exclusion>
       </exclusions>
     </dependency>
@@ -54,6 +52,7 @@
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-pkitesting</artifactId>
+      <version>${netty.version}</version>
       <scope>test</scope>
     </dependency>
     <!-- Tez, and the jars that its umbilical protocol needs. -->

@@ -50,6 +50,7 @@
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-pkitesting</artifactId>
+      <version>${netty.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -39,9 +39,8 @@
       <groupId>org.apache.zookeeper</groupId>
       <artifactId>zookeeper</artifactId>
       <version>3.9.6</version>
-      <!-- Netty comes with rpc-core, and the application chooses its own logger. -->
+      <!-- The application chooses its own logger. -->
       <exclusions>
-        <exclusion><groupId>io.netty</groupId><artifactId>*</artifactId></exclusion>
         <exclusion><groupId>ch.qos.logback</groupId><artifactId>*</artifactId></exclusion>
       </exclusions>
     </dependency>

@@ -7,15 +7,13 @@ module org.writablerpc.core {
   requires static transitive org.jspecify;
   requires static com.google.errorprone.annotations;
   requires transitive org.writablerpc.io;
-  requires io.netty.buffer;
-  requires io.netty.codec;
-  requires io.netty.common;
-  requires io.netty.handler;
-  requires io.netty.transport;
-  requires io.netty.transport.classes.epoll;
-  requires io.netty.transport.unix.common;
   requires java.management;
   requires org.slf4j;
+
+  // For Netty, which the build copies into this module.
+  requires java.logging;
+  requires jdk.unsupported;
+  requires static jdk.jfr;
 
   exports org.writablerpc.core;
   exports org.writablerpc.core.builtin;

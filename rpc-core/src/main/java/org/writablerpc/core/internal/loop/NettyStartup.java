@@ -4,34 +4,18 @@ import io.netty.util.internal.PlatformDependent;
 
 /** What must be settled before Netty is first used. */
 public final class NettyStartup {
+  // The build relocates this name along with Netty, so an application's Netty never sees it.
   private static final String JFR_EVENTS = "io.netty.jfr.enabled";
 
   private NettyStartup() {}
 
-  /** To be called before any other use of Netty. */
-  public static synchronized void prepare() {
-    requireVersion();
-    keepLoaderCollectable();
-  }
-
-  /** Another dependency can bring 4.1, which would otherwise fail later as some missing class. */
-  private static void requireVersion() {
-    try {
-      Class.forName("io.netty.util.concurrent.Ticker");
-      Class.forName("io.netty.channel.IoHandler");
-    } catch (ClassNotFoundException e) {
-      throw new LinkageError(
-          "writable-rpc needs Netty 4.2, but the class path has an older one. Import"
-              + " io.netty:netty-bom 4.2, or exclude io.netty from the dependency that brings it",
-          e);
-    }
-  }
-
   /**
-   * Netty's allocators leave a listener with the JDK's flight recorder for ever, unless a property
+   * Keeps the library's class loader collectable. To be called before any other use of Netty.
+   *
+   * <p>Netty's allocators leave a listener with the JDK's flight recorder for ever, unless a property
    * says otherwise at the moment when Netty first runs.
    */
-  private static void keepLoaderCollectable() {
+  public static synchronized void prepare() {
     if (isPermanent() || System.getProperty(JFR_EVENTS) != null) {
       return;
     }
