@@ -12,6 +12,7 @@ module org.writablerpc.core {
 
   // For Netty, which the build copies into this module.
   requires java.logging;
+  requires java.naming;
   requires jdk.unsupported;
   requires static jdk.jfr;
 

@@ -19,7 +19,7 @@ public enum NettyThreadLocals implements AutoCloseable {
 
   private static final boolean MAY_BE_UNLOADED = !NettyStartup.isPermanent();
 
-  /** Those that the thread has already belong to somebody else, and are kept. */
+  /** A thread that has them already is inside another guard or is one of ours, and keeps them. */
   public static NettyThreadLocals guard() {
     return MAY_BE_UNLOADED && InternalThreadLocalMap.getIfSet() == null ? REMOVE : KEEP;
   }
