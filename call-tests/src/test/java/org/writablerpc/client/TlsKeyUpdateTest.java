@@ -33,7 +33,7 @@ class TlsKeyUpdateTest {
   private Orders peerWithLimit(String limit) throws IOException {
     return rig.closing(new TlsPeer(
             folder,
-            "-Dio.netty.handler.ssl.noOpenSsl=true",
+            "-Dorg.writablerpc.internal.io.netty.handler.ssl.noOpenSsl=true",
             "jdk.tls.keyLimits=AES/GCM/NoPadding KeyUpdate %1$s, ChaCha20-Poly1305 KeyUpdate %1$s"
                 .formatted(limit)))
         .orders;

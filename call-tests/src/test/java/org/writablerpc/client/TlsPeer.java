@@ -2,9 +2,6 @@ package org.writablerpc.client;
 
 import static org.writablerpc.testing.Eventually.eventually;
 
-import io.netty.handler.ssl.JdkSslContext;
-import io.netty.handler.ssl.SslContextBuilder;
-import io.netty.handler.ssl.SslProvider;
 import io.netty.pkitesting.X509Bundle;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -17,6 +14,9 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.writablerpc.core.RpcException;
 import org.writablerpc.core.Tls;
+import org.writablerpc.internal.io.netty.handler.ssl.JdkSslContext;
+import org.writablerpc.internal.io.netty.handler.ssl.SslContextBuilder;
+import org.writablerpc.internal.io.netty.handler.ssl.SslProvider;
 import org.writablerpc.server.RpcServer;
 import org.writablerpc.testing.ChildJvm;
 import org.writablerpc.testing.Pki;

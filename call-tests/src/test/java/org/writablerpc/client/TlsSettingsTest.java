@@ -32,7 +32,7 @@ import org.writablerpc.testing.Pki;
 /** The JDK's settings are given to another JVM, whose handshakes are tried from plain sockets. */
 @Tag("tls")
 @DisabledIfSystemProperty(
-    named = "io.netty.transport.noNative",
+    named = "org.writablerpc.internal.io.netty.transport.noNative",
     matches = "true",
     disabledReason = "The transport has no part in this")
 class TlsSettingsTest {

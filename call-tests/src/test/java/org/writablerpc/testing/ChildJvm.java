@@ -13,6 +13,7 @@ import java.util.concurrent.TimeUnit;
 
 /** Another JVM on this one's class path and transport, for what concerns a whole process. */
 public final class ChildJvm implements AutoCloseable {
+  private static final String NO_EPOLL = "org.writablerpc.internal.io.netty.transport.noNative";
   private static final long LIMIT_SECONDS = 50;
 
   private final Process process;
@@ -35,7 +36,7 @@ public final class ChildJvm implements AutoCloseable {
     command.addAll(List.of(
         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
         "-XX:TieredStopAtLevel=1",
-        "-Dio.netty.transport.noNative=" + Boolean.getBoolean("io.netty.transport.noNative"),
+        "-D" + NO_EPOLL + "=" + Boolean.getBoolean(NO_EPOLL),
         "-cp",
         System.getProperty("java.class.path")));
     command.addAll(List.of(options));

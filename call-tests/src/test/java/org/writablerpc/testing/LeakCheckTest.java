@@ -5,10 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.mockito.Mockito.doReturn;
 import static org.mockito.Mockito.mock;
 
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.UnpooledByteBufAllocator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtensionContext;
+import org.writablerpc.internal.io.netty.buffer.ByteBuf;
+import org.writablerpc.internal.io.netty.buffer.UnpooledByteBufAllocator;
 
 class LeakCheckTest {
   @Test

@@ -60,6 +60,7 @@ final class Child {
   public static void main(String[] args) {
     // Loopback has no hardware address, and each Netty would spend time on warning of that.
     System.setProperty("io.netty.machineId", MACHINE_ID);
+    System.setProperty("org.writablerpc.internal.io.netty.machineId", MACHINE_ID);
     System.setProperty("io.grpc.netty.shaded.io.netty.machineId", MACHINE_ID);
     try {
       Certificate certificate =

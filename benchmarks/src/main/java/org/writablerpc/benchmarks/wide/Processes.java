@@ -47,7 +47,9 @@ final class Processes {
   static double onNio(Meter meter, Demand demand) {
     List<String> words = new ArrayList<>(ManagementFactory.getRuntimeMXBean().getInputArguments());
     words.addAll(List.of(
-        "-Dio.netty.transport.noNative=true", "-cp", System.getProperty("java.class.path")));
+        "-Dorg.writablerpc.internal.io.netty.transport.noNative=true",
+        "-cp",
+        System.getProperty("java.class.path")));
     words.addAll(List.of(Processes.class.getName(), meter.name(), demand.name()));
     try {
       return Double.parseDouble(java(words, ""));

@@ -1,9 +1,9 @@
 package org.writablerpc.soak.load;
 
 import com.sun.management.UnixOperatingSystemMXBean;
-import io.netty.util.internal.PlatformDependent;
 import java.lang.management.BufferPoolMXBean;
 import java.lang.management.ManagementFactory;
+import org.writablerpc.internal.io.netty.util.internal.PlatformDependent;
 
 /**
  * What a JVM keeps after a full collection.

@@ -1,6 +1,5 @@
 package org.writablerpc.benchmarks.rpc.peers;
 
-import io.netty.handler.ssl.OpenSsl;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
@@ -20,6 +19,7 @@ import org.writablerpc.benchmarks.rpc.load.Stub;
 import org.writablerpc.benchmarks.rpc.load.Workload;
 import org.writablerpc.client.RpcClient;
 import org.writablerpc.core.Tls;
+import org.writablerpc.internal.io.netty.handler.ssl.OpenSsl;
 import org.writablerpc.server.RpcServer;
 
 /** This project with default settings, carrying hand-written Writables. */
@@ -50,7 +50,8 @@ public final class WritableRpcPeer implements Peer {
 
   /** Chooses the provider for this JVM, which must not have used TLS yet. */
   public static Peer overTls(Certificate certificate, boolean boringSsl) {
-    System.setProperty("io.netty.handler.ssl.noOpenSsl", String.valueOf(!boringSsl));
+    System.setProperty(
+        "org.writablerpc.internal.io.netty.handler.ssl.noOpenSsl", String.valueOf(!boringSsl));
     if (boringSsl) {
       OpenSsl.ensureAvailability();
     }

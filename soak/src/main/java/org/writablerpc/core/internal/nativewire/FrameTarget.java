@@ -1,18 +1,5 @@
 package org.writablerpc.core.internal.nativewire;
 
-import org.writablerpc.core.internal.transport.FrameReader;
-import org.writablerpc.core.internal.transport.Hello;
-import org.writablerpc.core.internal.call.Failure;
-import org.writablerpc.core.internal.transport.Payload;
-import org.writablerpc.core.internal.transport.FrameType;
-import org.writablerpc.core.internal.call.Target;
-import org.writablerpc.core.internal.transport.CallFields;
-import org.writablerpc.core.internal.transport.Framing;
-import org.writablerpc.core.internal.call.Printable;
-import org.writablerpc.core.internal.transport.OutgoingFrame;
-
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -20,6 +7,18 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.writablerpc.core.Status;
+import org.writablerpc.core.internal.call.Failure;
+import org.writablerpc.core.internal.call.Printable;
+import org.writablerpc.core.internal.call.Target;
+import org.writablerpc.core.internal.transport.CallFields;
+import org.writablerpc.core.internal.transport.FrameReader;
+import org.writablerpc.core.internal.transport.FrameType;
+import org.writablerpc.core.internal.transport.Framing;
+import org.writablerpc.core.internal.transport.Hello;
+import org.writablerpc.core.internal.transport.OutgoingFrame;
+import org.writablerpc.core.internal.transport.Payload;
+import org.writablerpc.internal.io.netty.buffer.ByteBuf;
+import org.writablerpc.internal.io.netty.buffer.Unpooled;
 import org.writablerpc.soak.fuzz.Oracle;
 
 /**
