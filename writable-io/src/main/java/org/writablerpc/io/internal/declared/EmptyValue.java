@@ -18,7 +18,6 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.io.WritableComparable;
-import org.writablerpc.io.internal.classes.Adapter;
 import org.writablerpc.io.internal.classes.ClassNames;
 import org.writablerpc.io.internal.classes.Instantiator;
 import org.writablerpc.io.internal.types.Types;
@@ -31,7 +30,9 @@ import org.writablerpc.io.internal.types.Types;
  * @param maker makes one. It runs the application's code if the type is adapted
  */
 public record EmptyValue(long footprint, Supplier<@Nullable Object> maker) {
+  /** An estimate of the heap that an adapted value takes, apart from its wire value. */
   private static final int SMALL_OBJECT = 32;
+
   private static final EmptyValue NULL = new EmptyValue(0, () -> null);
 
   /** Returns the empty value of a concrete type. */
@@ -54,8 +55,13 @@ public record EmptyValue(long footprint, Supplier<@Nullable Object> maker) {
 
   /** Whether the type is {@code Optional}, or travels as one. */
   public static boolean isOptional(Type type, Adapters adapters) {
-    Adapter<?, ?> adapter = adapters.of(Types.erase(type));
-    return (adapter == null ? Types.erase(type) : adapter.wireType()) == Optional.class;
+    try {
+      return Types.erase(adapters.of(type) == null ? type : adapters.wireType(type))
+          == Optional.class;
+    } catch (Unsendable e) {
+      // The type is refused, with the reason, where its codec is made.
+      return false;
+    }
   }
 
   /** Whether a value is zero, null or empty, and so says no more than the lack of one. */
@@ -106,15 +112,13 @@ public record EmptyValue(long footprint, Supplier<@Nullable Object> maker) {
   }
 
   /** A third party's collection or optional is empty when it is missing, like the JDK's. */
-  @SuppressWarnings("unchecked") // The empty value is of the adapter's wire type.
   private static EmptyValue ofAdapted(Type type, Adapters adapters) throws Unsendable {
     Class<?> raw = Types.erase(type);
     if (!isOptional(type, adapters) && Container.tagOf(raw) < 0) {
       return NULL;
     }
     EmptyValue wire = of(adapters.wireType(type), adapters);
-    Function<Object, ?> from =
-        (Function<Object, ?>) requireNonNull(adapters.of(raw)).from();
+    Function<Object, ?> from = requireNonNull(adapters.of(type)).from();
     return new EmptyValue(wire.footprint + SMALL_OBJECT, () -> {
       Object empty = wire.maker.get();
       return empty == null ? null : from.apply(empty);
