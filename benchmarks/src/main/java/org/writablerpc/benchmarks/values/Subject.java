@@ -15,8 +15,8 @@ import org.writablerpc.benchmarks.data.ItemWritable;
 import org.writablerpc.benchmarks.data.ProfileWritable;
 import org.writablerpc.io.Configuration;
 import org.writablerpc.io.internal.body.BodyCodec;
-import org.writablerpc.io.internal.bytes.ByteSink;
 import org.writablerpc.io.internal.body.Codecs;
+import org.writablerpc.io.internal.bytes.ByteSink;
 import org.writablerpc.io.internal.bytes.MemoryMeter;
 
 /** One value in one library, which writes it into a reused buffer and reads new objects from it. */

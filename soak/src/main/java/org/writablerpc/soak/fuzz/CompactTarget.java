@@ -26,9 +26,9 @@ import java.util.UUID;
 import org.writablerpc.io.Text;
 import org.writablerpc.io.Writable;
 import org.writablerpc.io.internal.body.BodyCodec;
-import org.writablerpc.io.internal.bytes.ByteSink;
 import org.writablerpc.io.internal.body.Codecs;
 import org.writablerpc.io.internal.body.ExceptionCodec;
+import org.writablerpc.io.internal.bytes.ByteSink;
 import org.writablerpc.io.internal.bytes.MemoryMeter;
 import org.writablerpc.soak.fuzz.Samples.Suit;
 
@@ -83,7 +83,8 @@ public final class CompactTarget {
       256);
   private static final List<BodyCodec> BODIES =
       SIGNATURES.stream().map(CompactTarget::bodyOf).toList();
-  private static final ExceptionCodec EXCEPTIONS = CODECS.exceptions(List.of(IOException.class), Set.of());
+  private static final ExceptionCodec EXCEPTIONS =
+      CODECS.exceptions(List.of(IOException.class), Set.of());
 
   private CompactTarget() {}
 

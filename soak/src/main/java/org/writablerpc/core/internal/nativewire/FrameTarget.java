@@ -2,6 +2,7 @@ package org.writablerpc.core.internal.nativewire;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -23,7 +24,7 @@ import org.writablerpc.soak.fuzz.Oracle;
 
 /**
  * Reads a connection's bytes as far as the bodies, whole and in pieces. Both ways must find the same
- * frames, and give back all that they reserve. It is in this package to reach the parts of a link.
+ * frames, and give back all that they reserve. It is in this package to reach the wire's codecs.
  */
 public final class FrameTarget implements FrameReader.Receiver {
   private static final int MAX_FRAME_BYTES = 7000;
@@ -35,28 +36,33 @@ public final class FrameTarget implements FrameReader.Receiver {
   private FrameTarget() {}
 
   public static List<byte[]> seeds() throws IOException {
-    byte[] target = new Target("protocol", 1, "add(long,long)").toBytes();
+    byte[] target = CallFrames.encode(new Target("protocol", 1, "add(long,long)"));
     List<byte[]> seeds = new ArrayList<>();
     for (OutgoingFrame frame : List.of(
-        CallFields.write(target, false, Map.of("name", "value"), 64).finish(1),
-        CallFields.write(target, true, Map.of(), 64).finish(1),
-        Failure.neverRan(Status.OVERLOADED, "why").write(MAX_FRAME_BYTES).finish(2),
-        Failure.neverRan(Status.OVERLOADED, "é".repeat(1700))
-            .write(MAX_FRAME_BYTES)
-            .finish(3),
-        Credit.write(4096),
+        CallFrames.write(target, false, false, Map.of("name", "value"), 64).finish(1),
+        CallFrames.write(target, true, false, Map.of(), 64).finish(1),
+        refusal("why", 2),
+        refusal("é".repeat(1700), 3),
+        StreamFrames.credit(4, 4096),
         FrameWriter.empty(FrameType.ITEMS, 4),
         FrameWriter.empty(FrameType.RESULT, 4))) {
       ByteArrayOutputStream seed = new ByteArrayOutputStream();
       seed.write(3);
       seed.write(Opening.bytes());
       for (OutgoingFrame each : List.of(
-          new Hello(4096, 7, "token").toFrame(), frame, FrameWriter.empty(FrameType.PING, 0))) {
-        seed.write(each.bytes, 0, each.length);
+          HelloFrames.write(new Hello(4096, 7, "token")),
+          frame,
+          FrameWriter.empty(FrameType.PING, 0))) {
+        seed.write(each.toByteArray());
       }
       seeds.add(seed.toByteArray());
     }
     return seeds;
+  }
+
+  private static OutgoingFrame refusal(String reason, int id) {
+    Failure failure = Failure.neverRan(Status.OVERLOADED, reason);
+    return FailureFrames.fields(FrameType.FAILURE, failure, MAX_FRAME_BYTES).finish(id);
   }
 
   public static void fuzzerTestOneInput(byte[] input) {
@@ -89,8 +95,9 @@ public final class FrameTarget implements FrameReader.Receiver {
     boolean open = false;
     try {
       for (int at = 1; at < input.length; at += pieceBytes) {
-        ByteBuf in = Unpooled.wrappedBuffer(input, at, Math.min(pieceBytes, input.length - at));
-        open = open || opening.read(in);
+        ByteBuffer piece = ByteBuffer.wrap(input, at, Math.min(pieceBytes, input.length - at));
+        open = open || opening.read(piece);
+        ByteBuf in = Unpooled.wrappedBuffer(piece);
         while (in.isReadable()) {
           reader.read(in, framing);
         }
@@ -118,21 +125,21 @@ public final class FrameTarget implements FrameReader.Receiver {
         type + " " + id + " " + Arrays.hashCode(Arrays.copyOf(payload.bytes(), payload.length())));
     reserved -= type.carriesValues() ? payload.length() : 0;
     switch (type) {
-      case HELLO -> Hello.read(payload);
+      case HELLO -> HelloFrames.read(payload);
       case CALL -> {
-        CallFields fields = new CallFields(payload);
-        checkOneLine(fields.target().signature());
+        CallFields fields = CallFrames.read(payload);
+        checkOneLine(CallFrames.readTarget(fields).signature());
         if (fields.nanosLeft() < 0 || fields.bodyStart() > payload.length()) {
           throw new AssertionError("A call's fields are out of range");
         }
       }
       case CREDIT -> {
-        if (Credit.read(payload) < 0) {
+        if (StreamFrames.readCredit(payload) < 0) {
           throw new AssertionError("A credit is negative");
         }
       }
-      case FAILURE, REFUSED -> checkOneLine(Failure.read(payload).reason());
-      default -> payload.bodyStart();
+      case FAILURE, REFUSED -> checkOneLine(FailureFrames.read(payload).reason());
+      default -> FieldReader.bodyStart(payload);
     }
     // Later frames then get arrays with old bytes in them, which must make no difference.
     payload.recycle();
