@@ -47,7 +47,7 @@ public final class ObservationInterceptor implements Interceptor {
     ReceiverContext<Invocation> context = new ReceiverContext<>(Invocation::header, Kind.SERVER);
     context.setCarrier(call);
     Observation observation = start("wrpc.server.calls", context, call);
-    ObservedCall observed = ObservedCall.served(observation, call, RpcContext.current());
+    ObservedCall observed = ObservedCall.served(observation, RpcContext.current());
     return follow(observed, observed.within(call::proceed), call);
   }
 

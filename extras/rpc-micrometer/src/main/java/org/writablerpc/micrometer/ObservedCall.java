@@ -11,7 +11,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.core.Invocation;
 import org.writablerpc.core.RpcContext;
 import org.writablerpc.core.RpcException;
 import org.writablerpc.core.Status;
@@ -44,9 +43,9 @@ final class ObservedCall {
     return new ObservedCall(observation, caller, ObservedCall::onClient);
   }
 
-  static ObservedCall served(Observation observation, Invocation call, RpcContext context) {
+  static ObservedCall served(Observation observation, RpcContext context) {
     ObservedCall observed =
-        new ObservedCall(observation, observation, failure -> onServer(failure, call, context));
+        new ObservedCall(observation, observation, failure -> onServer(failure, context));
     // A handler's future may never complete.
     context.onCancel(observed::abandon);
     return observed;
@@ -65,14 +64,12 @@ final class ObservedCall {
   }
 
   /** The status that the caller is told. */
-  private static @Nullable Status onServer(
-      @Nullable Throwable failure, Invocation call, RpcContext context) {
+  private static @Nullable Status onServer(@Nullable Throwable failure, RpcContext context) {
     if (context.isCancelled()) {
       return context.deadline().isAfter(Instant.now().plus(DEADLINE_SLACK))
           ? Status.CANCELLED
           : Status.DEADLINE_EXCEEDED;
-    } else if (failure instanceof RpcException refusal
-        && !CallFailures.includes(refusal)) {
+    } else if (failure instanceof RpcException refusal && !CallFailures.includes(refusal)) {
       return refusal.status();
     }
     return failure == null
