@@ -2,7 +2,6 @@ package org.writablerpc.server.internal.call;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.IdentityHashMap;
-import java.util.Map;
 
 /**
  * Counts the calls that need a thread for as long as their stream lasts. Thread-safe.
