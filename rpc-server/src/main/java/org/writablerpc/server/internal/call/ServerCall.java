@@ -6,19 +6,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.core.ReturnAdapter.Form;
-import org.writablerpc.core.RpcException;
 import org.writablerpc.core.Status;
-import org.writablerpc.core.internal.call.CallFailures;
 import org.writablerpc.core.internal.call.CallObservers;
 import org.writablerpc.core.internal.call.DeduplicationKey;
 import org.writablerpc.core.internal.call.Failure;
-import org.writablerpc.core.internal.call.InterceptorChain;
 import org.writablerpc.core.internal.loop.BlockingHistory;
 import org.writablerpc.core.internal.loop.JobSource;
 import org.writablerpc.core.internal.memory.MemoryReservation;
@@ -46,13 +40,14 @@ public final class ServerCall extends CallScope
   /** Running times matter only when calls queue, so the others do not pay for reading the clock. */
   private static final long QUEUED_NANOS = 1_000_000;
 
-  private final CallContext context;
-  private final ServerStream stream;
+  final CallContext context;
+  final ServerStream stream;
+  final CallLifecycle lifecycle;
+
   private final CallSource source;
   private final Route route;
   private final long arrived;
   private final long deadline;
-  private final CallLifecycle lifecycle;
 
   // A call has each of these parts only if it needs it.
   private final @Nullable CallStreams streams;
@@ -63,8 +58,7 @@ public final class ServerCall extends CallScope
   private @Nullable ServedMethod method;
   private @Nullable Principal principal;
   private Map<String, String> headers;
-  private @Nullable HandlerGate gate;
-  private @Nullable Throwable thrown;
+  private @Nullable HandlerInvocation invocation;
 
   /** The thread that is in {@link #work}. If it makes the reply, its job brings that to the loop. */
   private @Nullable Thread jobThread;
@@ -301,106 +295,10 @@ public final class ServerCall extends CallScope
     return streams == null ? arguments : streams.withUpload(arguments);
   }
 
-  /** Runs the interceptors and the handler, and sees to it that their outcome is answered. */
+  /** Runs the interceptors and the handler. Their outcome comes back to {@link #reply}. */
   private void invoke(@Nullable Object[] arguments) {
-    ServedMethod chosen = Objects.requireNonNull(method);
-    if (!chosen.interceptors.isEmpty()) {
-      HandlerGate made = new HandlerGate();
-      gate = made;
-      answerLater(chosen.interceptors.run(
-          arguments,
-          headers,
-          Objects.requireNonNull(observers),
-          set -> proceed(made, arguments, set)));
-      return;
-    }
-    Object result;
-    try {
-      result = callHandler(arguments);
-    } catch (Throwable t) {
-      answer(null, t);
-      return;
-    }
-    if (chosen.remote.form() == Form.FUTURE) {
-      answerLater((CompletionStage<?>) Objects.requireNonNull(result));
-    } else {
-      answer(result, null);
-    }
-  }
-
-  /** The end of the interceptor chain, which an interceptor may reach on any thread. */
-  private CompletionStage<?> proceed(
-      HandlerGate entrance, @Nullable Object[] arguments, Map<String, String> set)
-      throws Throwable {
-    entrance.pass(isCancelled());
-    headers = set;
-    CallScope outer = swap(this);
-    try {
-      Object result = callHandler(arguments);
-      return Objects.requireNonNull(method).remote.form() == Form.FUTURE
-          ? (CompletionStage<?>) Objects.requireNonNull(result)
-          : CompletableFuture.completedFuture(result);
-    } finally {
-      swap(outer);
-    }
-  }
-
-  private @Nullable Object callHandler(@Nullable Object[] arguments) throws Throwable {
-    Object result = Objects.requireNonNull(method).invoke(arguments);
-    if (streams != null) {
-      streams.onReturned(result);
-    }
-    return result;
-  }
-
-  @SuppressWarnings("FutureReturnValueIgnored") // The callback cannot fail.
-  private void answerLater(CompletionStage<?> stage) {
-    if (stage instanceof CompletableFuture<?> future
-        && future.getClass() == CompletableFuture.class
-        && future.isDone()
-        && !future.isCompletedExceptionally()) {
-      answer(future.join(), null);
-    } else {
-      lifecycle.leaveToFuture();
-      stage.whenComplete((result, failure) ->
-          answer(result, failure == null ? null : InterceptorChain.unwrap(failure)));
-    }
-  }
-
-  /** Replies with the handler's outcome, after the items of a stream that it returned. */
-  private void answer(@Nullable Object result, @Nullable Throwable failure) {
-    if (streams != null
-        && failure == null
-        && Objects.requireNonNull(method).remote.form().isStream()) {
-      streams.sendItems(result, ending -> lifecycle.setReply(replyTo(null, ending)), lifecycle);
-    } else {
-      reply(replyTo(result, failure));
-    }
-  }
-
-  /** Returns null if nobody waits for a reply. */
-  private @Nullable Reply replyTo(@Nullable Object result, @Nullable Throwable failure) {
-    Replies replies = context.replies();
-    ServedMethod chosen = Objects.requireNonNull(method);
-    thrown = failure;
-    Failure lostItem = streams == null ? null : streams.closeSources(failure);
-    if (lostItem != null && !isCancelled()) {
-      return replies.failure(
-          stream, lostItem); // The call fails, whatever the handler made of that.
-    }
-    lifecycle.memory.close();
-    if (isCancelled() || (failure != null && nanosLeft() <= 0)) {
-      return null; // An exception now is only how the handler took its cancellation.
-    } else if (failure == null) {
-      return replies.result(stream, chosen, result);
-    } else if (failure instanceof RpcException refusal
-        && gate != null
-        && gate.close()
-        && !CallFailures.includes(refusal)) {
-      return replies.failure(
-          stream, Failure.neverRan(refusal.status(), String.valueOf(refusal.getMessage())));
-    }
-    return replies.thrown(stream, chosen, failure);
+    invocation = new HandlerInvocation(this, Objects.requireNonNull(method));
+    invocation.start(arguments, observers);
   }
 
   private void fail(Failure failure) {
@@ -408,7 +306,8 @@ public final class ServerCall extends CallScope
     reply(context.replies().failure(stream, failure));
   }
 
-  private void reply(@Nullable Reply reply) {
+  /** The last step, for any thread. The reply is null if nobody waits for one. */
+  void reply(@Nullable Reply reply) {
     if (deduplication != null) {
       deduplication.onReply(reply);
     }
@@ -458,7 +357,13 @@ public final class ServerCall extends CallScope
       if (method != null) {
         observers.setMethod(method.target.protocol(), method.remote.method());
       }
-      context.reports().report(source, observers, status, isCancelled() ? null : thrown);
+      context
+          .reports()
+          .report(
+              source,
+              observers,
+              status,
+              isCancelled() || invocation == null ? null : invocation.thrown());
     }
   }
 
@@ -521,5 +426,10 @@ public final class ServerCall extends CallScope
   @Override
   public Map<String, String> headers() {
     return headers;
+  }
+
+  /** Takes the headers as the interceptors have left them. */
+  void setHeaders(Map<String, String> changed) {
+    headers = changed;
   }
 }
