@@ -1,75 +1,131 @@
 package org.writablerpc.client.internal.call;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.Status;
+import org.writablerpc.core.internal.call.DeadlineTimer;
 import org.writablerpc.core.internal.call.Failure;
 import org.writablerpc.core.internal.loop.Loop;
-import org.writablerpc.core.internal.transport.OpenCalls;
 
 /**
  * Gives calls their ids, and ends them at their deadline or when the client closes. Accessed only on
  * the event loop, so replies, deadlines, cancellation and closing never overlap.
+ *
+ * <p>It is a linked list, since only a transport has to find a call by its id.
  */
 final class CallTable {
-  static final Failure CLOSED =
+  private static final Failure CLOSED =
       Failure.neverRan(Status.CANCELLED, "its proxy or client was closed");
 
-  /** What the table needs of a call. */
-  interface Call extends OpenCalls.Call {
+  /** A call, with its place in the table. */
+  abstract static class Call implements DeadlineTimer.Call {
+    private @Nullable Call previous;
+    private @Nullable Call next;
+    private int id;
+
     /** Ends the call, which must remove it from the table. */
-    void giveUp(Failure failure);
+    public abstract void giveUp(Failure failure);
+
+    public final int id() {
+      return id;
+    }
   }
 
-  private final OpenCalls<Call> calls;
+  private final Loop loop;
+  private final DeadlineTimer deadlines;
+  private @Nullable Call newest;
+  private int size;
   private int nextId = 1;
+
+  /** The ids that were in use when they last wrapped around. */
+  private Set<Integer> taken = Set.of();
+
   private boolean closed;
 
   CallTable(Loop loop) {
-    calls = new OpenCalls<>(loop);
-  }
-
-  /** Returns an id that no open call has. */
-  int newId() {
-    // Ids wrap around, past any that a very long call still has. Some wires have no negative ones.
-    int id;
-    do {
-      id = nextId++ & Integer.MAX_VALUE;
-    } while (calls.get(id) != null);
-    return id;
-  }
-
-  void setNextId(int id) {
-    nextId = id;
+    this.loop = loop;
+    deadlines = new DeadlineTimer(loop, this::snapshot);
   }
 
   /** Adds a call. Returns false, and has ended it, if the client has closed. */
-  boolean add(int id, Call call) {
-    calls.add(id, call);
+  boolean add(Call call) {
+    call.id = newId();
+    call.next = newest;
+    if (newest != null) {
+      newest.previous = call;
+    }
+    newest = call;
+    size++;
+    deadlines.sweepBy(call.deadline());
     if (closed) {
       call.giveUp(CLOSED);
     }
     return !closed;
   }
 
-  boolean isClosed() {
-    return closed;
+  /** Ids wrap around, past any that a very long call still has. Some wires have no negative ones. */
+  private int newId() {
+    int id;
+    do {
+      if (nextId < 0) {
+        setNextId(0);
+      }
+      id = nextId++;
+    } while (!taken.isEmpty() && taken.contains(id));
+    return id;
   }
 
-  boolean contains(int id, Call call) {
-    return calls.get(id) == call;
+  void setNextId(int id) {
+    taken = snapshot().stream().map(Call::id).collect(Collectors.toSet());
+    nextId = id & Integer.MAX_VALUE;
   }
 
-  void remove(int id) {
-    calls.remove(id);
+  boolean contains(Call call) {
+    return call.previous != null || newest == call;
+  }
+
+  /** Does nothing for a call that is not in the table. */
+  void remove(Call call) {
+    assert loop.isOwner();
+    if (!contains(call)) {
+      return;
+    }
+    if (call.previous == null) {
+      newest = call.next;
+    } else {
+      call.previous.next = call.next;
+    }
+    if (call.next != null) {
+      call.next.previous = call.previous;
+    }
+    call.previous = null;
+    call.next = null;
+    size--;
   }
 
   /** Any thread may ask, and gets a recent figure. */
   int size() {
-    return calls.size();
+    return size;
+  }
+
+  boolean isClosed() {
+    return closed;
   }
 
   void close() {
     closed = true;
-    calls.snapshot().forEach(call -> call.giveUp(CLOSED));
-    calls.stopTimer();
+    snapshot().forEach(call -> call.giveUp(CLOSED));
+    deadlines.stop();
+  }
+
+  private List<Call> snapshot() {
+    List<Call> calls = new ArrayList<>(size);
+    for (Call call = newest; call != null; call = call.next) {
+      calls.add(call);
+    }
+    return calls;
   }
 }

@@ -20,7 +20,7 @@ import org.writablerpc.core.internal.call.Failure;
 import org.writablerpc.core.internal.loop.CallbackJob;
 import org.writablerpc.core.internal.loop.Loop;
 import org.writablerpc.core.internal.loop.Waiter;
-import org.writablerpc.core.internal.memory.MemoryReservation;
+import org.writablerpc.core.internal.memory.DecodingMeter;
 import org.writablerpc.core.internal.scope.CallScope;
 import org.writablerpc.core.internal.stream.Pump;
 import org.writablerpc.core.internal.transport.FrameArrays;
@@ -34,7 +34,7 @@ import org.writablerpc.io.internal.bytes.ByteSink;
  * <p>The caller's thread makes it. From {@link #run} to {@link #end} only the event loop touches it,
  * and then one thread takes its {@link #result}, exactly once. It has at most one attempt open.
  */
-abstract class ClientCall implements CallTable.Call, BalancedCall, OutgoingCall, Runnable {
+abstract class ClientCall extends CallTable.Call implements BalancedCall, OutgoingCall, Runnable {
   final ClientMethod method;
   final Loop loop;
   final @Nullable CallObservers observers;
@@ -44,7 +44,6 @@ abstract class ClientCall implements CallTable.Call, BalancedCall, OutgoingCall,
   private final CallDeadline deadline;
   private final @Nullable String token;
   private final ByteSink request;
-  private int id;
 
   /** Zero unless the call is deduplicated. */
   private long sequence;
@@ -126,9 +125,9 @@ abstract class ClientCall implements CallTable.Call, BalancedCall, OutgoingCall,
     if (streams != null) {
       streams.start();
     }
-    id = context.sent.newId();
+
     loop.beginWait();
-    if (context.sent.add(id, this)) {
+    if (context.sent.add(this)) {
       context.retries.onCall(startedAt());
       if (method.codec.isKeyed()) {
         sequence = context.keys.next();
@@ -247,7 +246,7 @@ abstract class ClientCall implements CallTable.Call, BalancedCall, OutgoingCall,
 
   @Override
   public final void giveUp(Failure why) {
-    if (!context.sent.contains(id, this)) {
+    if (!context.sent.contains(this)) {
       return;
     }
     if (attempt != null) {
@@ -277,7 +276,7 @@ abstract class ClientCall implements CallTable.Call, BalancedCall, OutgoingCall,
   /** Ends a call that has its outcome and is on no transport. */
   private void end() {
     assert loop.isOwner();
-    context.sent.remove(id);
+    context.sent.remove(this);
     loop.endWait();
     if (sequence != 0) {
       context.keys.end(sequence);
@@ -310,9 +309,9 @@ abstract class ClientCall implements CallTable.Call, BalancedCall, OutgoingCall,
       throw lastException(requireNonNull(failure));
     }
     reply = null;
-    MemoryReservation memory;
+    DecodingMeter memory;
     try {
-      memory = new MemoryReservation(method.client.account(), replyCharge);
+      memory = new DecodingMeter(method.client.account(), replyCharge);
     } catch (OutOfMemoryError e) {
       releaseReply();
       throw e;
@@ -357,11 +356,6 @@ abstract class ClientCall implements CallTable.Call, BalancedCall, OutgoingCall,
 
   final RpcException rpcException(Failure failed) {
     return method.traced(method.rpcException(failed.orMayHaveRun(mayHaveRun), server));
-  }
-
-  @Override
-  public final int id() {
-    return id;
   }
 
   @Override

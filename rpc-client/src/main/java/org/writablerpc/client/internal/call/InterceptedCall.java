@@ -28,7 +28,7 @@ import org.writablerpc.core.internal.stream.Pump;
  * sent, and it claims never to have run only if none of their sendings may have.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Callbacks that cannot fail.
-public final class InterceptedCall implements CallTable.Call {
+public final class InterceptedCall extends CallTable.Call {
   /** A call that was sent ends itself at its deadline, and has more to say. */
   private static final long GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
@@ -53,9 +53,6 @@ public final class InterceptedCall implements CallTable.Call {
 
   /** The latest sending that returned a stream. */
   private volatile @Nullable DownloadCall download;
-
-  /** Its place in the table. Accessed only on the event loop. */
-  private int id;
 
   public InterceptedCall(CallRequest request) {
     this.request = request;
@@ -221,16 +218,11 @@ public final class InterceptedCall implements CallTable.Call {
   }
 
   private void enterTable() {
-    CallTable table = request.context().intercepted;
-    id = table.newId();
-    table.add(id, this);
+    request.context().intercepted.add(this);
   }
 
   private void leaveTable() {
-    CallTable table = request.context().intercepted;
-    if (table.contains(id, this)) {
-      table.remove(id);
-    }
+    request.context().intercepted.remove(this);
   }
 
   @Override

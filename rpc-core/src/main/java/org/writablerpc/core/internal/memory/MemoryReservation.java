@@ -39,6 +39,11 @@ public final class MemoryReservation implements MemoryMeter {
       this.permanent = permanent;
     }
 
+    static Refused of(long needed, MemoryBudget.Account account) {
+      long bound = account.bound();
+      return new Refused(needed, bound, needed > bound - bound / 4);
+    }
+
     /** Whether the value would not fit even if nothing else were held. */
     public boolean isPermanent() {
       return permanent;
@@ -48,9 +53,7 @@ public final class MemoryReservation implements MemoryMeter {
   @Override
   public void charge(long more) throws Refused {
     if (!tryAdd(more)) {
-      long needed = Math.max(bytes, 0) + more;
-      long bound = account.bound();
-      throw new Refused(needed, bound, needed > bound - bound / 4);
+      throw Refused.of(Math.max(bytes, 0) + more, account);
     }
   }
 

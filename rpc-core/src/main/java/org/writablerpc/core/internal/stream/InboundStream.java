@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.Status;
 import org.writablerpc.core.internal.call.Failure;
 import org.writablerpc.core.internal.loop.StreamDriver;
-import org.writablerpc.core.internal.memory.MemoryReservation;
+import org.writablerpc.core.internal.memory.DecodingMeter;
 import org.writablerpc.core.internal.method.StreamDescriptor;
 import org.writablerpc.core.internal.transport.FrameType;
 import org.writablerpc.core.internal.transport.ItemCodec;
@@ -193,7 +193,7 @@ public final class InboundStream {
       return false;
     }
     Object item;
-    MemoryReservation decoded = new MemoryReservation(owner.account(), 0);
+    DecodingMeter decoded = new DecodingMeter(owner.account(), 0);
     try {
       item = decode(batch.payload, decoded);
     } catch (Throwable t) {
@@ -211,7 +211,7 @@ public final class InboundStream {
     return true;
   }
 
-  private @Nullable Object decode(Payload payload, MemoryReservation decoded) throws IOException {
+  private @Nullable Object decode(Payload payload, DecodingMeter decoded) throws IOException {
     int start = position;
     position = codec.endOfItem(payload, start);
     Object item = codec.read(payload, start, position, decoded);

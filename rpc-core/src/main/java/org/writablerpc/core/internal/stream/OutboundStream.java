@@ -34,6 +34,7 @@ public final class OutboundStream {
 
   private final StreamOwner owner;
   private final ItemCodec codec;
+  private final int headBytes;
   private final ItemEncoder encoder;
   private final Runnable drain = this::drain;
   private volatile @Nullable Failure fault;
@@ -75,8 +76,12 @@ public final class OutboundStream {
   @GuardedBy("this")
   private @Nullable Runnable afterItems;
 
+  /** Zero until the first item. Accessed only by the producer. */
+  private int maxFrameBytes;
+
   public OutboundStream(StreamOwner owner, ItemCodec codec) {
     this.codec = codec;
+    this.headBytes = codec.headBytes();
     this.owner = owner;
     this.encoder = new ItemEncoder(codec);
   }
@@ -91,12 +96,15 @@ public final class OutboundStream {
     hadRoom = false;
     boolean wake;
     try {
-      ByteSink frame = encoder.encode(item, owner.transport().frameLimit().bytes());
+      if (maxFrameBytes == 0) {
+        maxFrameBytes = owner.transport().frameLimit().bytes();
+      }
+      ByteSink frame = encoder.encode(item, maxFrameBytes);
       synchronized (this) {
         if (stopped || !enqueue(frame)) {
           return false;
         }
-        credit -= frame.size() - codec.headBytes();
+        credit -= frame.size() - headBytes;
         hadRoom = hasRoom();
         wake = !draining;
         draining = true;
@@ -118,7 +126,7 @@ public final class OutboundStream {
       seal();
       return tryHold(frame) && sealed.add(frame);
     }
-    int bytes = frame.size() - codec.headBytes();
+    int bytes = frame.size() - headBytes;
     if (batch == null || batch.room() < bytes) {
       seal();
       int capacity = Math.min(Math.max(2 * lastBatchBytes, SMALLEST_BATCH), LARGEST_BATCH);
@@ -129,7 +137,7 @@ public final class OutboundStream {
       }
       batch = next;
     }
-    batch.write(frame.array(), codec.headBytes(), bytes);
+    batch.write(frame.array(), headBytes, bytes);
     return true;
   }
 

@@ -11,6 +11,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.Status;
 import org.writablerpc.core.internal.call.CallObservers;
+import org.writablerpc.core.internal.call.DeadlineTimer;
 import org.writablerpc.core.internal.call.DeduplicationKey;
 import org.writablerpc.core.internal.call.Failure;
 import org.writablerpc.core.internal.loop.BlockingHistory;
@@ -18,7 +19,6 @@ import org.writablerpc.core.internal.loop.JobSource;
 import org.writablerpc.core.internal.memory.MemoryReservation;
 import org.writablerpc.core.internal.scope.CallScope;
 import org.writablerpc.core.internal.transport.CallFields;
-import org.writablerpc.core.internal.transport.OpenCalls;
 import org.writablerpc.server.internal.auth.AdmittedCall;
 import org.writablerpc.server.internal.dedup.SharedReply;
 import org.writablerpc.server.internal.dedup.StoredReply;
@@ -32,7 +32,7 @@ import org.writablerpc.server.internal.routing.Services;
  * its {@link ServerStream} is all that it knows of the transport.
  */
 public final class ServerCall extends CallScope
-    implements AdmittedCall, ReplyBackpressure.Call, OpenCalls.Call, CallLifecycle.Listener {
+    implements AdmittedCall, ReplyBackpressure.Call, DeadlineTimer.Call, CallLifecycle.Listener {
   // The heap that a call's objects take, and each header's beside its text.
   private static final int OBJECT_BYTES = 256;
   private static final int HEADER_BYTES = 160;

@@ -2,9 +2,11 @@ package org.writablerpc.server.internal.connection;
 
 import java.io.IOException;
 import java.net.ProtocolException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.writablerpc.core.internal.call.DeadlineTimer;
 import org.writablerpc.core.internal.call.Failure;
 import org.writablerpc.core.internal.call.FrameLimit;
 import org.writablerpc.core.internal.nativewire.FieldReader;
@@ -13,7 +15,7 @@ import org.writablerpc.core.internal.transport.CallFields;
 import org.writablerpc.core.internal.transport.ConnectionCodec;
 import org.writablerpc.core.internal.transport.FrameType;
 import org.writablerpc.core.internal.transport.Hello;
-import org.writablerpc.core.internal.transport.OpenCalls;
+import org.writablerpc.core.internal.transport.IdTable;
 import org.writablerpc.core.internal.transport.OutgoingFrame;
 import org.writablerpc.core.internal.transport.Payload;
 import org.writablerpc.server.internal.call.CallContext;
@@ -43,7 +45,8 @@ final class ConnectionCalls {
   private final CallContext context;
   private final int maxFrameBytes;
   private final Listener listener;
-  private final OpenCalls<ServerCall> calls;
+  private final IdTable<ServerCall> calls = new IdTable<>();
+  private final DeadlineTimer deadlines;
   private boolean hasHadStream;
 
   // The handshake sets these, before any call exists that could read them from another thread.
@@ -56,7 +59,7 @@ final class ConnectionCalls {
     this.source = source;
     this.maxFrameBytes = maxFrameBytes;
     this.listener = listener;
-    calls = new OpenCalls<>(source.loop());
+    deadlines = new DeadlineTimer(source.loop(), calls::values);
   }
 
   void setWire(Services services, ConnectionCodec.Server accepted) {
@@ -86,7 +89,7 @@ final class ConnectionCalls {
   }
 
   List<ServerCall> snapshot() {
-    return calls.snapshot();
+    return new ArrayList<>(calls.values());
   }
 
   /**
@@ -111,7 +114,8 @@ final class ConnectionCalls {
       ServerCall call = new ServerCall(context, stream, route, fields, arrived);
       charged = 0;
       hasHadStream |= call.streams() != null;
-      calls.add(id, call);
+      calls.put(id, call);
+      deadlines.sweepBy(call.deadline());
       return call;
     } finally {
       if (charged != 0) {
@@ -188,6 +192,7 @@ final class ConnectionCalls {
 
   /** Closes a call, with an answer unless the client no longer wants one. */
   void end(int id, @Nullable ReplyFrame reply) {
+    assert source.loop().isOwner();
     calls.remove(id);
     if (reply != null) {
       send(reply);
@@ -196,7 +201,7 @@ final class ConnectionCalls {
   }
 
   void onConnectionLost() {
-    calls.snapshot().forEach(ServerCall::onConnectionLost);
-    calls.stopTimer();
+    snapshot().forEach(ServerCall::onConnectionLost);
+    deadlines.stop();
   }
 }
