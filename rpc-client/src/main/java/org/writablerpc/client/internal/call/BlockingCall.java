@@ -1,14 +1,22 @@
 package org.writablerpc.client.internal.call;
 
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.writablerpc.core.internal.call.CallObservers;
 import org.writablerpc.core.internal.loop.Waiter;
 
 /** A call whose caller waits for it, and then decodes the result itself. */
 final class BlockingCall extends ClientCall {
   private final Waiter waiter;
 
-  BlockingCall(CallRequest request) throws Exception {
-    super(request);
+  BlockingCall(
+      ClientMethod method,
+      @Nullable Object[] arguments,
+      Map<String, String> headers,
+      CallDeadline deadline,
+      @Nullable CallObservers observers)
+      throws Exception {
+    super(method, arguments, headers, deadline, observers);
     waiter = new Waiter(method.spin);
   }
 

@@ -46,13 +46,15 @@ final class CallStreams implements StreamOwner, OutgoingCall.Streams {
   private record Upload(Object source, ItemCodec codec, OutboundStream items) {}
 
   /** Reserves the window for the results, or throws. */
-  CallStreams(ClientCall call, CallRequest request) throws Exception {
+  CallStreams(ClientCall call, @Nullable Object[] arguments, @Nullable CallScope parent)
+      throws Exception {
     this.call = call;
-    method = request.method();
-    parent = request.deadline().parent();
+    method = call.method;
+    this.parent = parent;
     StreamDescriptor out = method.remote.upload();
     StreamDescriptor in = method.remote.download();
-    upload = out == null ? null : newUpload(request.upload(), method.codec.items(out));
+    upload =
+        out == null ? null : newUpload(arguments[arguments.length - 1], method.codec.items(out));
     download = in == null ? null : new InboundStream(this, in, method.codec.items(in), true);
     if (download != null && !download.tryOpen()) {
       throw method.exception(

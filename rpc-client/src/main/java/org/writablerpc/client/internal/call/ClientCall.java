@@ -3,6 +3,7 @@ package org.writablerpc.client.internal.call;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +41,6 @@ abstract class ClientCall extends CallTable.Call implements BalancedCall, Outgoi
   final @Nullable CallObservers observers;
   final @Nullable CallStreams streams;
 
-  private final CallContext context;
   private final CallDeadline deadline;
   private final @Nullable String token;
   private final ByteSink request;
@@ -53,7 +53,7 @@ abstract class ClientCall extends CallTable.Call implements BalancedCall, Outgoi
   // Where the call is, and where it has been.
   private @Nullable Pool pool;
   private @Nullable Endpoint server;
-  private @Nullable ClientTransport transport;
+
   private @Nullable Attempt attempt;
   private int attempts;
   private List<Endpoint> tried = List.of();
@@ -69,24 +69,30 @@ abstract class ClientCall extends CallTable.Call implements BalancedCall, Outgoi
   private boolean neverRan;
 
   /** Encodes the call, on the caller's thread, and charges it to the client. */
-  ClientCall(CallRequest made) throws Exception {
-    context = made.context();
-    method = made.method();
-    deadline = made.deadline();
-    observers = made.observers();
+  ClientCall(
+      ClientMethod method,
+      @Nullable Object[] arguments,
+      Map<String, String> headers,
+      CallDeadline deadline,
+      @Nullable CallObservers observers)
+      throws Exception {
+    this.method = method;
+    this.deadline = deadline;
+    this.observers = observers;
     loop = method.client.loop();
     ByteSink encoded = null;
     try {
       method.checkStart(deadline);
       token = method.token();
-      encoded = method.encode(made.arguments(), made.headers());
-      streams = method.remote.isStreaming() ? new CallStreams(this, made) : null;
+      encoded = method.encode(arguments, headers);
+      streams =
+          method.remote.isStreaming() ? new CallStreams(this, arguments, deadline.parent()) : null;
     } catch (Throwable t) {
       if (encoded != null) {
         method.release(encoded);
       }
       if (method.remote.upload() != null) {
-        Pump.discard(made.upload(), t);
+        Pump.discard(arguments[arguments.length - 1], t);
       }
       throw t;
     }
@@ -127,13 +133,13 @@ abstract class ClientCall extends CallTable.Call implements BalancedCall, Outgoi
     }
 
     loop.beginWait();
-    if (context.sent.add(this)) {
-      context.retries.onCall(startedAt());
+    if (method.context.sent.add(this)) {
+      method.context.retries.onCall(startedAt());
       if (method.codec.isKeyed()) {
-        sequence = context.keys.next();
-        context.keys.begin(sequence);
+        sequence = method.context.keys.next();
+        method.context.keys.begin(sequence);
       }
-      pool = context.pools.forToken(token);
+      pool = method.context.pools.forToken(token);
       pool.send(this, List.of());
     }
   }
@@ -145,7 +151,7 @@ abstract class ClientCall extends CallTable.Call implements BalancedCall, Outgoi
       fail(Failure.noRoom("server", "a request", request.size(), ready.maxRequestBytes(), false));
       return;
     }
-    transport = ready;
+
     attempt = ready.newAttempt(this);
     attempts++;
     attempt.start();
@@ -184,7 +190,7 @@ abstract class ClientCall extends CallTable.Call implements BalancedCall, Outgoi
     }
     switch (next) {
       case NOWHERE -> fail(why);
-      case SAME_PROCESS -> last.resend(this, requireNonNull(transport).serverId());
+      case SAME_PROCESS -> last.resend(this, failed.transport().serverId());
       case OTHER_SERVER -> requireNonNull(pool).send(this, tried);
       case ANY_SERVER -> requireNonNull(pool).send(this, List.of());
     }
@@ -192,7 +198,7 @@ abstract class ClientCall extends CallTable.Call implements BalancedCall, Outgoi
 
   private RetryPolicy.Next decideRetry(Attempt failed, Status status, boolean blameless) {
     long now = loop.now();
-    if (context.sent.isClosed()
+    if (method.context.sent.isClosed()
         || !Attempt.isTransient(status)
         || now >= deadline()
         || (streams != null && streams.hasBegun())) {
@@ -201,7 +207,7 @@ abstract class ClientCall extends CallTable.Call implements BalancedCall, Outgoi
     tried = Stream.concat(tried.stream(), Stream.of(requireNonNull(server)))
         .distinct()
         .toList();
-    return context.retries.after(
+    return method.context.retries.after(
         new RetryPolicy.FailedAttempt(
             method,
             attempts,
@@ -209,7 +215,7 @@ abstract class ClientCall extends CallTable.Call implements BalancedCall, Outgoi
             failed.wasSent(),
             mayHaveRun,
             blameless,
-            requireNonNull(transport),
+            failed.transport(),
             requireNonNull(pool).hasOtherThan(tried)),
         now);
   }
@@ -246,7 +252,7 @@ abstract class ClientCall extends CallTable.Call implements BalancedCall, Outgoi
 
   @Override
   public final void giveUp(Failure why) {
-    if (!context.sent.contains(this)) {
+    if (!method.context.sent.contains(this)) {
       return;
     }
     if (attempt != null) {
@@ -276,10 +282,10 @@ abstract class ClientCall extends CallTable.Call implements BalancedCall, Outgoi
   /** Ends a call that has its outcome and is on no transport. */
   private void end() {
     assert loop.isOwner();
-    context.sent.remove(this);
+    method.context.sent.remove(this);
     loop.endWait();
     if (sequence != 0) {
-      context.keys.end(sequence);
+      method.context.keys.end(sequence);
     }
     method.release(request);
     if (parentListener != null) {
@@ -375,7 +381,7 @@ abstract class ClientCall extends CallTable.Call implements BalancedCall, Outgoi
 
   @Override
   public final @Nullable DeduplicationKey key() {
-    return sequence == 0 ? null : context.keys.keyOf(sequence, mayHaveRun);
+    return sequence == 0 ? null : method.context.keys.keyOf(sequence, mayHaveRun);
   }
 
   @Override

@@ -27,6 +27,7 @@ public final class ClientMethod {
   /** The heap that the objects of one call take. */
   private static final int CALL_BYTES = 256;
 
+  final CallContext context;
   final ClientContext client;
   final RemoteMethod remote;
   final ClientMethodCodec codec;
@@ -40,8 +41,9 @@ public final class ClientMethod {
   private final SizeHint requestSize = new SizeHint();
 
   public ClientMethod(
-      ClientContext client, RemoteMethod remote, ClientMethodCodec codec, BooleanSupplier stopped) {
-    this.client = client;
+      CallContext context, RemoteMethod remote, ClientMethodCodec codec, BooleanSupplier stopped) {
+    this.context = context;
+    this.client = context.client();
     this.remote = remote;
     this.codec = codec;
     this.stopped = stopped;

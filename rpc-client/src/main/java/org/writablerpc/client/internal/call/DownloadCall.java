@@ -1,6 +1,7 @@
 package org.writablerpc.client.internal.call;
 
 import java.lang.ref.WeakReference;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -9,6 +10,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.Status;
+import org.writablerpc.core.internal.call.CallObservers;
 import org.writablerpc.core.internal.call.Failure;
 import org.writablerpc.core.internal.loop.Waiter;
 import org.writablerpc.core.internal.stream.InboundStream;
@@ -37,8 +39,14 @@ final class DownloadCall extends ClientCall {
   private boolean ended;
   private volatile boolean opened;
 
-  DownloadCall(CallRequest request) throws Exception {
-    super(request);
+  DownloadCall(
+      ClientMethod method,
+      @Nullable Object[] arguments,
+      Map<String, String> headers,
+      CallDeadline deadline,
+      @Nullable CallObservers observers)
+      throws Exception {
+    super(method, arguments, headers, deadline, observers);
     items = Objects.requireNonNull(Objects.requireNonNull(streams).download);
     waiter = method.remote.form().isBlocking() ? new Waiter(method.spin) : null;
   }

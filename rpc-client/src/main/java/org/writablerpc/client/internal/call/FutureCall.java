@@ -1,7 +1,9 @@
 package org.writablerpc.client.internal.call;
 
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+import org.writablerpc.core.internal.call.CallObservers;
 import org.writablerpc.core.internal.loop.AdaptiveSpin;
 import org.writablerpc.core.internal.loop.BlockingHistory;
 import org.writablerpc.core.internal.loop.FullHeap;
@@ -13,8 +15,14 @@ final class FutureCall extends ClientCall implements Job {
   private final CallFuture future = new CallFuture(method.spin);
   private @Nullable Runnable onTakenUp;
 
-  FutureCall(CallRequest request) throws Exception {
-    super(request);
+  FutureCall(
+      ClientMethod method,
+      @Nullable Object[] arguments,
+      Map<String, String> headers,
+      CallDeadline deadline,
+      @Nullable CallObservers observers)
+      throws Exception {
+    super(method, arguments, headers, deadline, observers);
   }
 
   @Override

@@ -3,7 +3,6 @@ package org.writablerpc.client.internal.call;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.io.IOException;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -32,7 +31,8 @@ public final class InterceptedCall extends CallTable.Call {
   /** A call that was sent ends itself at its deadline, and has more to say. */
   private static final long GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
-  private final CallRequest request;
+  private final @Nullable Object[] arguments;
+  private final CallDeadline deadline;
   private final ClientMethod method;
   private final CallObservers observers;
   private final Thread caller = Thread.currentThread();
@@ -54,15 +54,21 @@ public final class InterceptedCall extends CallTable.Call {
   /** The latest sending that returned a stream. */
   private volatile @Nullable DownloadCall download;
 
-  public InterceptedCall(CallRequest request) {
-    this.request = request;
-    method = request.method();
-    observers = Objects.requireNonNull(request.observers());
+  public InterceptedCall(
+      ClientMethod method,
+      @Nullable Object[] arguments,
+      CallDeadline deadline,
+      CallObservers observers) {
+    this.method = method;
+    this.arguments = arguments;
+    this.deadline = deadline;
+    this.observers = observers;
     outcome = new ReplyFuture<>(method.spin);
   }
 
   /** Returns the result in the method's form. */
-  public @Nullable Object run(InterceptorChain chain) throws Throwable {
+  public @Nullable Object run(InterceptorChain chain, Map<String, String> headers)
+      throws Throwable {
     if (method.remote.form() == Form.FUTURE) {
       // The first callback runs last, so a listener that blocks does not delay the cancellation.
       outcome.whenComplete((result, failure) -> {
@@ -71,18 +77,16 @@ public final class InterceptedCall extends CallTable.Call {
         }
       });
     }
-    chain
-        .run(request.arguments(), request.headers(), observers, this::send)
-        .whenComplete((result, failure) -> {
-          boolean mayHaveRun = end();
-          if (failure == null) {
-            succeed(result);
-          } else {
-            Throwable thrown = mayHaveRun ? admitMayHaveRun(failure) : failure;
-            // One that an interceptor made is this call's failure too.
-            failWith(thrown instanceof RpcException rpc ? CallFailures.mark(rpc) : thrown);
-          }
-        });
+    chain.run(arguments, headers, observers, this::send).whenComplete((result, failure) -> {
+      boolean mayHaveRun = end();
+      if (failure == null) {
+        succeed(result);
+      } else {
+        Throwable thrown = mayHaveRun ? admitMayHaveRun(failure) : failure;
+        // One that an interceptor made is this call's failure too.
+        failWith(thrown instanceof RpcException rpc ? CallFailures.mark(rpc) : thrown);
+      }
+    });
     if (method.remote.upload() != null) {
       outcome.whenComplete((result, failure) -> closeUnsentStream(failure));
     }
@@ -141,7 +145,7 @@ public final class InterceptedCall extends CallTable.Call {
     }
     ClientCall call;
     try {
-      call = Calls.encode(request.with(headers));
+      call = Calls.encode(method, arguments, headers, deadline, observers);
     } catch (Throwable t) {
       discount(true);
       throw t;
@@ -177,7 +181,7 @@ public final class InterceptedCall extends CallTable.Call {
 
   private void closeUnsentStream(@Nullable Throwable failure) {
     if (takeStream()) {
-      Pump.discard(request.upload(), failure);
+      Pump.discard(arguments[arguments.length - 1], failure);
     }
   }
 
@@ -218,21 +222,21 @@ public final class InterceptedCall extends CallTable.Call {
   }
 
   private void enterTable() {
-    request.context().intercepted.add(this);
+    method.context.intercepted.add(this);
   }
 
   private void leaveTable() {
-    request.context().intercepted.remove(this);
+    method.context.intercepted.remove(this);
   }
 
   @Override
   public long deadline() {
-    return request.deadline().at() + GRACE_NANOS;
+    return deadline.at() + GRACE_NANOS;
   }
 
   @Override
   public void expire() {
-    String reason = request.deadline().lateness() + "; an interceptor still has the call";
+    String reason = deadline.lateness() + "; an interceptor still has the call";
     giveUp(Failure.neverRan(Status.DEADLINE_EXCEEDED, reason));
   }
 

@@ -3,6 +3,7 @@ package org.writablerpc.client.internal.connection;
 import java.io.IOException;
 import java.net.ProtocolException;
 import org.writablerpc.client.internal.transport.Attempt;
+import org.writablerpc.client.internal.transport.ClientTransport;
 import org.writablerpc.client.internal.transport.OutgoingCall;
 import org.writablerpc.core.internal.call.FrameLimit;
 import org.writablerpc.core.internal.nativewire.FieldReader;
@@ -35,6 +36,11 @@ final class FramedAttempt extends OutgoingFrame implements Attempt {
   @Override
   protected void onSent() {
     sent = true;
+  }
+
+  @Override
+  public ClientTransport transport() {
+    return connection;
   }
 
   @Override

@@ -8,7 +8,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.writablerpc.client.internal.call.CallContext;
 import org.writablerpc.client.internal.call.CallDeadline;
-import org.writablerpc.client.internal.call.CallRequest;
 import org.writablerpc.client.internal.call.Calls;
 import org.writablerpc.client.internal.call.ClientMethod;
 import org.writablerpc.client.internal.call.InterceptedCall;
@@ -17,6 +16,7 @@ import org.writablerpc.core.CallListener;
 import org.writablerpc.core.ReturnAdapter.Form;
 import org.writablerpc.core.internal.call.CallObservers;
 import org.writablerpc.core.internal.call.InterceptorChain;
+import org.writablerpc.core.internal.loop.Loop;
 import org.writablerpc.core.internal.memory.Limits;
 import org.writablerpc.core.internal.method.RemoteMethod;
 import org.writablerpc.core.internal.method.StreamDescriptor;
@@ -25,7 +25,7 @@ import org.writablerpc.core.internal.transport.ClientMethodCodec;
 
 /** One method of one proxy: takes a call through its return adapter and the interceptors. Thread-safe. */
 final class MethodInvoker {
-  private final CallContext context;
+  private final Loop loop;
   private final RemoteMethod remote;
   private final ClientMethod method;
   private final InterceptorChain interceptors;
@@ -38,16 +38,16 @@ final class MethodInvoker {
       RemoteMethod remote,
       ClientMethodCodec codec,
       BooleanSupplier stopped) {
-    this.context = context;
+    this.loop = context.client().loop();
     this.remote = remote;
     ClientSettings settings = context.client().settings();
-    method = new ClientMethod(context.client(), remote, codec, stopped);
+    method = new ClientMethod(context, remote, codec, stopped);
     interceptors =
         new InterceptorChain(settings.interceptors(), protocolName, remote.method(), false);
     listeners = settings.listeners();
     long usual = remote.isStreaming() ? Limits.FOREVER_NANOS : settings.timeoutNanos();
     timeoutNanos = remote.timeoutNanos() > 0 ? remote.timeoutNanos() : usual;
-    Calls.prepare(context, method);
+    Calls.prepare(method);
   }
 
   /** Returns what the interface's method declares. A view's timeout is zero if it sets none. */
@@ -64,11 +64,11 @@ final class MethodInvoker {
       @Nullable Object[] arguments, Map<String, String> headers, long nanos) throws Throwable {
     try {
       CallObservers observers = newObservers();
-      CallDeadline deadline = CallDeadline.after(nanos, context.client().loop());
-      CallRequest request =
-          new CallRequest(context, method, unwrapUpload(arguments), headers, deadline, observers);
-      Object result =
-          observers == null ? Calls.make(request) : new InterceptedCall(request).run(interceptors);
+      CallDeadline deadline = CallDeadline.after(nanos, loop);
+      @Nullable Object[] sent = unwrapUpload(arguments);
+      Object result = observers == null
+          ? Calls.make(method, sent, headers, deadline)
+          : new InterceptedCall(method, sent, deadline, observers).run(interceptors, headers);
       return remote.form() == Form.STREAM && result instanceof Stream<?> items
           ? CallEndingStream.of(items)
           : result;

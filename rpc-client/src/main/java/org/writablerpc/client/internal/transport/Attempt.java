@@ -14,6 +14,8 @@ public interface Attempt extends ItemTransport {
     return status == Status.UNAVAILABLE || status == Status.OVERLOADED;
   }
 
+  ClientTransport transport();
+
   /** Queues the request. */
   void start();
 

@@ -8,8 +8,9 @@ import org.writablerpc.io.internal.bytes.MemoryMeter;
  */
 public final class DecodingMeter implements MemoryMeter {
   private final MemoryBudget.Account account;
+
+  /** Negative once it is closed. */
   private long bytes;
-  private boolean closed;
 
   /** Takes over bytes that are already charged to the account. */
   public DecodingMeter(MemoryBudget.Account account, long bytes) {
@@ -20,9 +21,9 @@ public final class DecodingMeter implements MemoryMeter {
   @Override
   public void charge(long more) throws MemoryReservation.Refused {
     if (!account.tryCharge(more)) {
-      throw MemoryReservation.Refused.of(bytes + more, account);
+      throw MemoryReservation.Refused.of(Math.max(bytes, 0) + more, account);
     }
-    if (closed) {
+    if (bytes < 0) {
       account.release(more);
     } else {
       bytes += more;
@@ -31,10 +32,9 @@ public final class DecodingMeter implements MemoryMeter {
 
   /** Releases all, before the value is handed over. If it inflates itself later, it is no longer counted. */
   public void close() {
-    closed = true;
     if (bytes > 0) {
       account.release(bytes);
-      bytes = 0;
     }
+    bytes = -1;
   }
 }

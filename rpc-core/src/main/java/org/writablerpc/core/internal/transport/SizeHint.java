@@ -30,6 +30,10 @@ public final class SizeHint {
   /** The array to start with. One for a large frame is made when its size is known. */
   public int capacity() {
     int bytes = expected;
-    return bytes > LARGEST_FIRST_ARRAY ? 8 * SMALL : Math.max(bytes + bytes / 8, SMALL);
+    if (bytes <= 8 * SMALL) {
+      return Math.max(
+          bytes, SMALL); // Growing so small an array now and then costs less than room to spare.
+    }
+    return bytes > LARGEST_FIRST_ARRAY ? 8 * SMALL : bytes + bytes / 8;
   }
 }

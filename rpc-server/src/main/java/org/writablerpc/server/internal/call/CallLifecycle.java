@@ -5,7 +5,6 @@ import org.jspecify.annotations.Nullable;
 import org.writablerpc.core.Status;
 import org.writablerpc.core.internal.call.Failure;
 import org.writablerpc.core.internal.memory.MemoryReservation;
-import org.writablerpc.core.internal.scope.CallScope;
 
 /**
  * The state of one call on the server, from its admission to the one place where it ends.
@@ -15,18 +14,6 @@ import org.writablerpc.core.internal.scope.CallScope;
  * that is abandoned while WAITING never starts.
  */
 final class CallLifecycle implements Runnable, DetachedCalls.Call {
-  /** What the rest of the call does when its state changes. Called on the event loop. */
-  interface Listener {
-    /** The handler's work is no longer wanted. */
-    void onCancelled();
-
-    /** Called once, when the call has ended for its caller. The status is null for a result. */
-    void onEnded(@Nullable Status status);
-
-    /** No thread needs the call any more. It may be called again. */
-    void onReleased();
-  }
-
   private static final int WAITING = 0;
   private static final int ABANDONED = 1;
   private static final int RUNNING = 2;
@@ -39,11 +26,8 @@ final class CallLifecycle implements Runnable, DetachedCalls.Call {
 
   final MemoryReservation memory;
 
-  private final ServerStream stream;
+  private final ServerCall call;
   private final CallSource source;
-  private final Replies replies;
-  private final CallScope scope;
-  private final Listener listener;
   private volatile int phase;
 
   /** A user's executor has the call, and may drop it without a word. */
@@ -57,13 +41,9 @@ final class CallLifecycle implements Runnable, DetachedCalls.Call {
   private boolean open = true;
 
   /** Takes over that many bytes that the transport has charged. */
-  CallLifecycle(
-      ServerStream stream, long charged, Replies replies, CallScope scope, Listener listener) {
-    this.stream = stream;
-    this.source = stream.source();
-    this.replies = replies;
-    this.scope = scope;
-    this.listener = listener;
+  CallLifecycle(ServerCall call, CallSource source, long charged) {
+    this.call = call;
+    this.source = source;
     memory = new MemoryReservation(source.account(), charged);
   }
 
@@ -97,7 +77,7 @@ final class CallLifecycle implements Runnable, DetachedCalls.Call {
   /** Notes that this thread is leaving the call to a future. */
   void leaveToFuture() {
     phase = PENDING;
-    if (scope.isCancelled()) {
+    if (call.isCancelled()) {
       source.loop().execute(this::release);
     }
   }
@@ -119,8 +99,8 @@ final class CallLifecycle implements Runnable, DetachedCalls.Call {
         expire();
       } else if (open) {
         open = false;
-        stream.close(made);
-        listener.onEnded(made.status());
+        call.stream.close(made);
+        call.onEnded(made.status());
       } else {
         made.discard();
       }
@@ -154,23 +134,25 @@ final class CallLifecycle implements Runnable, DetachedCalls.Call {
     assert source.loop().isOwner();
     open = false;
     boolean started = !PHASE.compareAndSet(this, WAITING, ABANDONED);
-    if (started && letRun && !scope.isCancelled()) {
+    if (started && letRun && !call.isCancelled()) {
       source.detached().add(this);
     } else {
       cancelHandler();
     }
     if (!started) {
       // The overhead stays charged until the queue lets go of the call.
-      stream.discardRequest();
-      memory.release(stream.requestBytes());
+      call.stream.discardRequest();
+      memory.release(call.stream.requestBytes());
     }
     String when = started ? " while it was running" : " before it started";
-    stream.close(
+    call.stream.close(
         reason == null
             ? null
-            : replies.failure(stream, new Failure(status, started, reason + when, null)));
+            : call.context
+                .replies()
+                .failure(call.stream, new Failure(status, started, reason + when, null)));
     try {
-      listener.onEnded(status);
+      call.onEnded(status);
     } finally {
       if (!started && leftToExecutor) {
         release();
@@ -180,12 +162,12 @@ final class CallLifecycle implements Runnable, DetachedCalls.Call {
 
   @Override
   public long nanosLeft() {
-    return scope.nanosLeft();
+    return call.nanosLeft();
   }
 
   @Override
   public void cancelHandler() {
-    listener.onCancelled();
+    call.onCancelled();
     if (phase == PENDING) {
       release();
     }
@@ -198,6 +180,6 @@ final class CallLifecycle implements Runnable, DetachedCalls.Call {
       promisedBytes = 0;
       source.backpressure().settle(bytes);
     }
-    listener.onReleased();
+    call.onReleased();
   }
 }

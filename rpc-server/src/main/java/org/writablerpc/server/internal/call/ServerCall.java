@@ -32,7 +32,7 @@ import org.writablerpc.server.internal.routing.Services;
  * its {@link ServerStream} is all that it knows of the transport.
  */
 public final class ServerCall extends CallScope
-    implements AdmittedCall, ReplyBackpressure.Call, DeadlineTimer.Call, CallLifecycle.Listener {
+    implements AdmittedCall, ReplyBackpressure.Call, DeadlineTimer.Call {
   // The heap that a call's objects take, and each header's beside its text.
   private static final int OBJECT_BYTES = 256;
   private static final int HEADER_BYTES = 160;
@@ -52,13 +52,13 @@ public final class ServerCall extends CallScope
   // A call has each of these parts only if it needs it.
   private final @Nullable CallStreams streams;
   private final @Nullable Deduplication deduplication;
-  private final @Nullable CallObservers observers;
+  final @Nullable CallObservers observers;
 
   // These pass from thread to thread with the call. The method is null if the server lacks it.
   private @Nullable ServedMethod method;
   private @Nullable Principal principal;
   private Map<String, String> headers;
-  private @Nullable HandlerInvocation invocation;
+  private @Nullable Throwable thrown;
 
   /** The thread that is in {@link #work}. If it makes the reply, its job brings that to the loop. */
   private @Nullable Thread jobThread;
@@ -75,8 +75,7 @@ public final class ServerCall extends CallScope
     this.arrived = arrived;
     deadline = arrived + fields.nanosLeft();
     headers = fields.headers();
-    lifecycle = new CallLifecycle(
-        stream, stream.requestBytes() + overheadOf(fields), context.replies(), this, this);
+    lifecycle = new CallLifecycle(this, source, stream.requestBytes() + overheadOf(fields));
     method = route.methods().isEmpty() ? null : route.methods().get(0);
     streams = method != null && method.remote.isStreaming()
         ? new CallStreams(context, stream, method, this, lifecycle.memory)
@@ -186,7 +185,7 @@ public final class ServerCall extends CallScope
       List<ServedMethod> permitted = authorize(resolve());
       SharedReply earlier = deduplicate();
       if (earlier == null) {
-        invoke(decode(permitted));
+        HandlerInvoker.invoke(this, decode(permitted));
       } else {
         repeat(earlier);
       }
@@ -295,12 +294,6 @@ public final class ServerCall extends CallScope
     return streams == null ? arguments : streams.withUpload(arguments);
   }
 
-  /** Runs the interceptors and the handler. Their outcome comes back to {@link #reply}. */
-  private void invoke(@Nullable Object[] arguments) {
-    invocation = new HandlerInvocation(this, Objects.requireNonNull(method));
-    invocation.start(arguments, observers);
-  }
-
   private void fail(Failure failure) {
     stream.discardRequest();
     reply(context.replies().failure(stream, failure));
@@ -343,13 +336,13 @@ public final class ServerCall extends CallScope
     lifecycle.drop(deduplication != null);
   }
 
-  @Override
-  public void onCancelled() {
+  /** The handler's work is no longer wanted. This and the next two are called on the event loop. */
+  void onCancelled() {
     cancel(context.loops()::runBlocking);
   }
 
-  @Override
-  public void onEnded(@Nullable Status status) {
+  /** Called once, when the call has ended for its caller. The status is null for a result. */
+  void onEnded(@Nullable Status status) {
     if (streams != null) {
       streams.onEnded();
     }
@@ -357,18 +350,12 @@ public final class ServerCall extends CallScope
       if (method != null) {
         observers.setMethod(method.target.protocol(), method.remote.method());
       }
-      context
-          .reports()
-          .report(
-              source,
-              observers,
-              status,
-              isCancelled() || invocation == null ? null : invocation.thrown());
+      context.reports().report(source, observers, status, isCancelled() ? null : thrown);
     }
   }
 
-  @Override
-  public void onReleased() {
+  /** No thread needs the call any more. It may be called again. */
+  void onReleased() {
     if (streams != null) {
       streams.release();
     }
@@ -431,5 +418,15 @@ public final class ServerCall extends CallScope
   /** Takes the headers as the interceptors have left them. */
   void setHeaders(Map<String, String> changed) {
     headers = changed;
+  }
+
+  /** Keeps what the handler or an interceptor threw, for the listeners. */
+  void setThrown(@Nullable Throwable failure) {
+    thrown = failure;
+  }
+
+  /** Returns the method of a call that has been decoded. */
+  ServedMethod method() {
+    return Objects.requireNonNull(method);
   }
 }
