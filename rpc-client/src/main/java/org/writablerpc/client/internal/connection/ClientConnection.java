@@ -49,7 +49,7 @@ final class ClientConnection implements ClientTransport, FramedConnection.Listen
   private final ClientTransport.Listener listener;
   private final FramedConnection frames;
   private final int maxFrameBytes;
-  private final IdTable<FramedAttempt> attempts = new IdTable<>();
+  private final IdTable<FramedAttempt> attempts = IdTable.ofOwnIds();
   private @Nullable TokenRenewal renewal;
   private @Nullable CertificateExpiry expiry;
   private ConnectionCodec.@Nullable Client codec;

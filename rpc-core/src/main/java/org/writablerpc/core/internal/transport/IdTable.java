@@ -3,16 +3,38 @@ package org.writablerpc.core.internal.transport;
 import io.netty.util.collection.IntObjectHashMap;
 import java.util.Collection;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A map from call ids, which no choice of ids can make slow. Not thread-safe. */
+/** A map from call ids. It probes linearly, so it first scrambles each id, one to one. Not thread-safe. */
 public final class IdTable<T> {
   /** A table that has grown past this is replaced once it is empty, so that a burst leaves nothing behind. */
   private static final int KEPT_CAPACITY = 1024;
 
-  private final int multiplier = ThreadLocalRandom.current().nextInt() | 1;
+  private static final int GOLDEN_RATIO = 0x9E3779B1;
+
+  private final IntUnaryOperator scramble;
   private IntObjectHashMap<T> entries = new IntObjectHashMap<>();
   private boolean grewLarge;
+
+  private IdTable(IntUnaryOperator scramble) {
+    this.scramble = scramble;
+  }
+
+  /** Returns a table for ids that this side counts up. It spreads them evenly, so they seldom collide. */
+  public static <T> IdTable<T> ofOwnIds() {
+    return new IdTable<>(id -> Integer.reverse(id * GOLDEN_RATIO));
+  }
+
+  /** Returns a table that no peer can make slow by its choice of ids. */
+  public static <T> IdTable<T> ofPeersIds() {
+    int secret = ThreadLocalRandom.current().nextInt() | 1;
+    return new IdTable<>(id -> {
+      int mixed = id * secret;
+      mixed = (mixed ^ (mixed >>> 16)) * GOLDEN_RATIO;
+      return mixed ^ (mixed >>> 15);
+    });
+  }
 
   public boolean isEmpty() {
     return entries.isEmpty();
@@ -24,16 +46,16 @@ public final class IdTable<T> {
   }
 
   public @Nullable T get(int id) {
-    return entries.get(key(id));
+    return entries.get(scramble.applyAsInt(id));
   }
 
   public void put(int id, T value) {
-    entries.put(key(id), value);
+    entries.put(scramble.applyAsInt(id), value);
     grewLarge |= entries.size() > KEPT_CAPACITY;
   }
 
   public void remove(int id) {
-    entries.remove(key(id));
+    entries.remove(scramble.applyAsInt(id));
     if (grewLarge && entries.isEmpty()) {
       entries = new IntObjectHashMap<>();
       grewLarge = false;
@@ -43,12 +65,5 @@ public final class IdTable<T> {
   /** Returns a view, which is valid until the table changes. */
   public Collection<T> values() {
     return entries.values();
-  }
-
-  /** A one-to-one scramble. The table probes linearly, and ids are runs, or a peer's choice. */
-  private int key(int id) {
-    int mixed = id * multiplier;
-    mixed = (mixed ^ (mixed >>> 16)) * 0x9E3779B1;
-    return mixed ^ (mixed >>> 15);
   }
 }

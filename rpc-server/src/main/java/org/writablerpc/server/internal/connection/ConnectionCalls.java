@@ -45,7 +45,7 @@ final class ConnectionCalls {
   private final CallContext context;
   private final int maxFrameBytes;
   private final Listener listener;
-  private final IdTable<ServerCall> calls = new IdTable<>();
+  private final IdTable<ServerCall> calls = IdTable.ofPeersIds();
   private final DeadlineTimer deadlines;
   private boolean hasHadStream;
 
