@@ -3,9 +3,9 @@ package org.writablerpc.io;
 import java.io.IOException;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.codec.ClassNames;
-import org.writablerpc.io.codec.LimitExceededException;
-import org.writablerpc.io.codec.ReadScope;
+import org.writablerpc.io.internal.bytes.LimitExceededException;
+import org.writablerpc.io.internal.classes.ClassNames;
+import org.writablerpc.io.internal.classes.CodecContext;
 
 /**
  * Refuses a map whose keys were made to share a hash, which would take quadratic time to read.
@@ -14,7 +14,10 @@ import org.writablerpc.io.codec.ReadScope;
  * keys are never refused: their hash is the application's to choose.
  */
 final class CollisionGuard {
+  /** Each key is compared with all others of its hash, so this bounds the work for one key. */
   private static final int MAX_KEYS_PER_HASH = 1024;
+
+  /** The counters take 128 KiB, and are enough that different hashes seldom share one. */
   private static final int SLOT_BITS = 16;
 
   /** Honest keys of these share hashes. HashMap copes, provided that they are of one class. */
@@ -33,7 +36,7 @@ final class CollisionGuard {
 
   private void count(Writable key) throws IOException {
     if (counts == null) {
-      ReadScope.current().charge(Character.BYTES << SLOT_BITS);
+      CodecContext.current().charge(Character.BYTES << SLOT_BITS);
       counts = new char[1 << SLOT_BITS];
     }
     Class<?> type = key.getClass();

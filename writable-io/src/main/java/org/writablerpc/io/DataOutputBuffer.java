@@ -4,13 +4,14 @@ import java.io.DataInput;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import org.writablerpc.io.codec.BigEndian;
-import org.writablerpc.io.codec.ByteSink;
-import org.writablerpc.io.codec.Payloads;
+import org.writablerpc.io.internal.bytes.BigEndian;
+import org.writablerpc.io.internal.bytes.ByteSink;
+import org.writablerpc.io.internal.bytes.Payloads;
 
 /** A reusable {@link java.io.DataOutput} over a growing byte array. Not thread-safe. */
 @SuppressWarnings("UnsynchronizedOverridesSynchronized") // One thread owns a buffer.
 public class DataOutputBuffer extends DataOutputStream {
+  /** The same as a {@code ByteArrayOutputStream} starts with. */
   static final int DEFAULT_CAPACITY = 32;
 
   final ByteSink sink;

@@ -5,14 +5,15 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.codec.Maker;
-import org.writablerpc.io.codec.ReadScope;
+import org.writablerpc.io.internal.classes.CodecContext;
+import org.writablerpc.io.internal.classes.Instantiator;
 
 /**
  * A value of one of a fixed list of classes, written after its one-byte index in that list. It is
  * far smaller than an ObjectWritable, and the input cannot name any other class.
  */
 public abstract class GenericWritable implements Writable, Configurable {
+  /** A type's index is written as one byte. */
   private static final int MAX_TYPES = 255;
 
   private int index;
@@ -53,13 +54,13 @@ public abstract class GenericWritable implements Writable, Configurable {
       throw new IOException(
           "Cannot write a " + getClass().getName() + " whose value has not been set");
     }
-    Maker.checkReadable(held.getClass());
-    ReadScope scope = ReadScope.enter(conf);
+    Instantiator.checkReadable(held.getClass());
+    CodecContext context = CodecContext.enter(conf);
     try {
       Buffers.writeByte(out, index);
       held.write(out);
     } finally {
-      scope.exit();
+      context.exit();
     }
   }
 
@@ -71,15 +72,16 @@ public abstract class GenericWritable implements Writable, Configurable {
       throw new IOException(getClass().getName() + " has " + types.length
           + " types, but the input has index " + found);
     }
-    ReadScope scope = ReadScope.enter(conf);
+    CodecContext context = CodecContext.enter(conf);
     try {
-      scope.charge(Elements.OBJECT_BYTES);
-      Writable read = Maker.of(types[found]).newForReading(conf != null ? conf : scope.conf());
+      context.charge(Elements.OBJECT_BYTES);
+      Writable read =
+          Instantiator.of(types[found]).newForReading(conf != null ? conf : context.conf());
       read.readFields(in);
       index = found;
       value = read;
     } finally {
-      scope.exit();
+      context.exit();
     }
   }
 

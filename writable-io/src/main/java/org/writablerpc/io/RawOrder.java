@@ -6,10 +6,11 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
-import org.writablerpc.io.codec.VarInts;
+import org.writablerpc.io.internal.bytes.VarInts;
 
 /** The order and the hash of serialized keys. */
 final class RawOrder {
+  /** Only beyond this length is the JDK's vectorized comparison worth its set-up. */
   private static final int SHORT_KEY = 64;
 
   private static final VarHandle WORD =

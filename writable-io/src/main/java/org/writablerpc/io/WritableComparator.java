@@ -4,9 +4,9 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.codec.BigEndian;
-import org.writablerpc.io.codec.Maker;
-import org.writablerpc.io.codec.VarInts;
+import org.writablerpc.io.internal.bytes.BigEndian;
+import org.writablerpc.io.internal.bytes.VarInts;
+import org.writablerpc.io.internal.classes.Instantiator;
 
 /**
  * Orders keys of one class, as objects or as bytes, and keeps the registry of such comparators.
@@ -32,23 +32,32 @@ public class WritableComparator implements RawComparator, Configurable {
   /** Keys that no comparison is using. Each takes them out, or makes its own if they are gone. */
   private final AtomicReference<KeyPair> idleKeys = new AtomicReference<>();
 
-  /** For a subclass that overrides the raw comparison, and so needs no key class. */
+  /**
+   * Creates the comparator of a subclass that overrides the raw comparison, and so needs no key
+   * class.
+   */
   protected WritableComparator() {
     this(null);
   }
 
-  /** For keys of {@code keyClass}. */
+  /** Creates a comparator for keys of {@code keyClass}. */
   protected WritableComparator(@Nullable Class<? extends WritableComparable> keyClass) {
     this(keyClass, null, false);
   }
 
-  /** For keys of {@code keyClass}. They are built when needed, whatever the flag says. */
+  /**
+   * Creates a comparator for keys of {@code keyClass}. They are built when needed, whatever the
+   * flag says.
+   */
   protected WritableComparator(
       @Nullable Class<? extends WritableComparable> keyClass, boolean createInstances) {
     this(keyClass, null, createInstances);
   }
 
-  /** For keys of {@code keyClass}, which get {@code conf}, or an empty one if that is null. */
+  /**
+   * Creates a comparator for keys of {@code keyClass}, which get {@code conf}, or an empty one if
+   * that is null.
+   */
   protected WritableComparator(
       @Nullable Class<? extends WritableComparable> keyClass,
       @Nullable Configuration conf,
@@ -60,7 +69,7 @@ public class WritableComparator implements RawComparator, Configurable {
   /** Registers a comparator for the whole process, in place of any earlier one. */
   public static void define(Class<?> keyClass, WritableComparator comparator) {
     // Otherwise the class's own registration could come later, and replace this one.
-    Maker.initialize(keyClass);
+    Instantiator.initialize(keyClass);
     REGISTRY.get(keyClass).set(comparator);
   }
 
@@ -74,7 +83,7 @@ public class WritableComparator implements RawComparator, Configurable {
       Class<? extends WritableComparable> keyClass, @Nullable Configuration conf) {
     AtomicReference<WritableComparator> registered = REGISTRY.get(keyClass);
     if (registered.get() == null) {
-      Maker.initialize(keyClass);
+      Instantiator.initialize(keyClass);
     }
     WritableComparator comparator = registered.get();
     if (comparator == null) {

@@ -10,13 +10,13 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.writablerpc.io.codec.ByteSink;
-import org.writablerpc.io.codec.Compression;
-import org.writablerpc.io.codec.Payloads;
-import org.writablerpc.io.codec.ReadScope;
-import org.writablerpc.io.codec.UserCode;
-import org.writablerpc.io.codec.Utf8Strings;
-import org.writablerpc.io.codec.VarInts;
+import org.writablerpc.io.internal.bytes.ByteSink;
+import org.writablerpc.io.internal.bytes.Payloads;
+import org.writablerpc.io.internal.bytes.Utf8Strings;
+import org.writablerpc.io.internal.bytes.VarInts;
+import org.writablerpc.io.internal.classes.CodecContext;
+import org.writablerpc.io.internal.classes.Compression;
+import org.writablerpc.io.internal.classes.UserCode;
 
 /**
  * Encodings for the fields of your own Writables.
@@ -25,7 +25,10 @@ import org.writablerpc.io.codec.VarInts;
  */
 public final class WritableUtils {
   private static final int NULL_LENGTH = -1;
+
+  /** An estimate of the heap that a string and a reference to it take, apart from its text. */
   private static final int STRING_OVERHEAD = 48;
+
   private static final int DUMP_WIDTH = 16;
 
   private WritableUtils() {}
@@ -260,16 +263,16 @@ public final class WritableUtils {
     if (count == NULL_LENGTH) {
       return null;
     }
-    ReadScope scope = ReadScope.enter(null);
+    CodecContext context = CodecContext.enter(null);
     try {
       List<@Nullable String> strings = new ArrayList<>();
       while (strings.size() < count) {
-        scope.charge(STRING_OVERHEAD);
+        context.charge(STRING_OVERHEAD);
         strings.add(reader.read(in));
       }
       return strings.toArray(new String[0]);
     } finally {
-      scope.exit();
+      context.exit();
     }
   }
 

@@ -14,21 +14,20 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.Flow;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.writablerpc.core.builtin.TypeDescription.Kind;
-import org.writablerpc.core.protocol.Protocol;
-import org.writablerpc.core.protocol.RemoteMethod;
+import org.writablerpc.core.internal.method.Protocol;
+import org.writablerpc.core.internal.method.RemoteMethod;
 import org.writablerpc.io.Configuration;
 import org.writablerpc.io.Writable;
-import org.writablerpc.io.codec.ClassNames;
-import org.writablerpc.io.codec.Types;
-import org.writablerpc.io.codec.declared.Adapters;
-import org.writablerpc.io.codec.declared.Family;
-import org.writablerpc.io.codec.declared.MemberDefault;
-import org.writablerpc.io.codec.declared.Structure;
-import org.writablerpc.io.codec.declared.Unsendable;
+import org.writablerpc.io.internal.classes.ClassNames;
+import org.writablerpc.io.internal.declared.Adapters;
+import org.writablerpc.io.internal.declared.ClassLayout;
+import org.writablerpc.io.internal.declared.MemberDefault;
+import org.writablerpc.io.internal.declared.TypeKind;
+import org.writablerpc.io.internal.declared.Unsendable;
+import org.writablerpc.io.internal.types.Types;
 
 /** One walk over a protocol. Describing it runs the code of none of its values' classes. */
 final class Describer {
@@ -65,7 +64,7 @@ final class Describer {
     List<DefaultValue> defaults = new ArrayList<>();
     reached.forEach((type, kind) -> {
       if (kind == Kind.RECORD) {
-        for (MemberDefault each : MemberDefault.of(structureOf(type), adapters)) {
+        for (MemberDefault each : MemberDefault.of(layoutOf(type), adapters)) {
           defaults.add(
               new DefaultValue(type.getName(), each.member(), each.text(), each.isIntended()));
         }
@@ -102,7 +101,7 @@ final class Describer {
         .toList();
     List<Member> members = switch (kind) {
       case RECORD ->
-        structureOf(type).fields().stream()
+        layoutOf(type).fields().stream()
             .map(field -> new Member(field.getName(), name(field.getGenericType(), inherited)))
             .toList();
       case ADAPTED -> List.of(new Member("value", wireType(type)));
@@ -141,11 +140,19 @@ final class Describer {
   }
 
   private TypeName wireType(Class<?> adapted) {
-    Class<?> wire = Types.erase(adapters.wireType(adapted));
+    Type wireType;
+    try {
+      wireType = adapters.wireType(adapted);
+    } catch (Unsendable e) {
+      throw new IllegalArgumentException(e.getMessage(), e);
+    }
+    Class<?> wire = Types.erase(wireType);
     TypeVariable<?>[] own = adapted.getTypeParameters();
-    return own.length > 0 && own.length == wire.getTypeParameters().length
+    return wireType instanceof Class
+            && own.length > 0
+            && own.length == wire.getTypeParameters().length
         ? generic(wire, own, Map.of())
-        : name(wire, Map.of());
+        : name(wireType, Map.of());
   }
 
   private TypeName name(Type type, Map<Type, Type> passed) {
@@ -163,7 +170,7 @@ final class Describer {
     }
     Type[] arguments =
         type instanceof ParameterizedType generic ? generic.getActualTypeArguments() : new Type[0];
-    return generic(raw == Flow.Publisher.class ? Stream.class : raw, arguments, passed);
+    return generic(raw, arguments, passed);
   }
 
   private TypeName generic(Class<?> raw, Type[] arguments, Map<Type, Type> passed) {
@@ -174,7 +181,7 @@ final class Describer {
 
   private void reach(Class<?> type) {
     boolean known = ClassNames.isJdk(type) || ClassNames.isBuiltInWritable(type);
-    if (reached.containsKey(type) || (known && !adapters.isConfigured(type))) {
+    if (reached.containsKey(type) || (known && !isConfigured(type))) {
       return;
     }
     Kind kind = kindOf(type);
@@ -184,13 +191,21 @@ final class Describer {
     }
   }
 
+  private boolean isConfigured(Class<?> type) {
+    try {
+      return adapters.isConfigured(type);
+    } catch (Unsendable e) {
+      return false; // A type that travels would have been refused with its protocol.
+    }
+  }
+
   private Kind kindOf(Class<?> type) {
     try {
-      return switch (Family.of(type, adapters)) {
+      return switch (TypeKind.of(type, adapters)) {
         case ADAPTED -> Kind.ADAPTED;
         case ENUM -> Kind.ENUM;
         case RECORD -> {
-          Structure.of(type);
+          ClassLayout.of(type);
           yield Kind.RECORD;
         }
         case ABSTRACT ->
@@ -204,9 +219,9 @@ final class Describer {
     }
   }
 
-  private static Structure structureOf(Class<?> type) {
+  private static ClassLayout layoutOf(Class<?> type) {
     try {
-      return Structure.of(type);
+      return ClassLayout.of(type);
     } catch (Unsendable e) {
       throw new AssertionError("Its kind says that it can be sent", e);
     }

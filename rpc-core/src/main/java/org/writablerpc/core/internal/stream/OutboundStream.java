@@ -1,0 +1,303 @@
+package org.writablerpc.core.internal.stream;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+import org.writablerpc.core.internal.call.Failure;
+import org.writablerpc.core.internal.transport.ItemCodec;
+import org.writablerpc.core.internal.transport.ItemTransport;
+import org.writablerpc.io.internal.bytes.ByteSink;
+
+/**
+ * The sending end of a stream: one producer adds items, and the loop takes them in frames.
+ *
+ * <p>The loop takes whatever there is as soon as it can, so a lone item leaves at once, and small
+ * items share a frame exactly when they come faster than frames leave.
+ *
+ * <p>Invariant: at most one frame is in the connection's queue, so other calls never wait behind a
+ * whole window. No user code runs under this object's lock.
+ */
+public final class OutboundStream {
+  /** An estimate of the heap that a stream holds apart from its frames. */
+  public static final int IDLE_BYTES = 5 * 1024;
+
+  /** At this size the cost of a frame is negligible, and other calls never wait long behind one. */
+  private static final int LARGEST_BATCH = 32 * 1024;
+
+  /** A batch is charged by its capacity, so a stream of rare items starts with a small one. */
+  private static final int SMALLEST_BATCH = 256;
+
+  /** Two full writes and a little, so that a producer of large items is woken once for each. */
+  private static final int MOST_QUEUED = 560 * 1024;
+
+  private final StreamOwner owner;
+  private final ItemCodec codec;
+  private final int headBytes;
+  private final ItemEncoder encoder;
+  private final Runnable drain = this::drain;
+  private volatile @Nullable Failure fault;
+
+  /** Whether there was room after the last item. Accessed only by the producer. */
+  private boolean hadRoom;
+
+  @GuardedBy("this")
+  private final Queue<ByteSink> sealed = new ArrayDeque<>(2);
+
+  @GuardedBy("this")
+  private @Nullable ByteSink batch;
+
+  @GuardedBy("this")
+  private int lastBatchBytes;
+
+  @GuardedBy("this")
+  private long credit;
+
+  @GuardedBy("this")
+  private long queued;
+
+  /** The loop will drain again without being asked. Before any credit, that waits for the first. */
+  @GuardedBy("this")
+  private boolean draining = true;
+
+  @GuardedBy("this")
+  private boolean started;
+
+  @GuardedBy("this")
+  private boolean stopped;
+
+  @GuardedBy("this")
+  private @Nullable Runnable onRoom;
+
+  @GuardedBy("this")
+  private @Nullable Runnable onStop;
+
+  @GuardedBy("this")
+  private @Nullable Runnable afterItems;
+
+  /** Zero until the first item. Accessed only by the producer. */
+  private int maxFrameBytes;
+
+  public OutboundStream(StreamOwner owner, ItemCodec codec) {
+    this.codec = codec;
+    this.headBytes = codec.headBytes();
+    this.owner = owner;
+    this.encoder = new ItemEncoder(codec);
+  }
+
+  /** Why an item could not be sent, if that ended the stream. */
+  public @Nullable Failure fault() {
+    return fault;
+  }
+
+  /** Sends an item. Returns false if no more may follow. Runs user code. */
+  boolean add(@Nullable Object item) {
+    hadRoom = false;
+    boolean wake;
+    try {
+      if (maxFrameBytes == 0) {
+        maxFrameBytes = owner.transport().frameLimit().bytes();
+      }
+      ByteSink frame = encoder.encode(item, maxFrameBytes);
+      synchronized (this) {
+        if (stopped || !enqueue(frame)) {
+          return false;
+        }
+        credit -= frame.size() - headBytes;
+        hadRoom = hasRoom();
+        wake = !draining;
+        draining = true;
+      }
+    } catch (IOException | OutOfMemoryError e) {
+      fault = Failure.ofOutput(
+          "an item cannot be sent", "an item", e, owner.transport().frameLimit(), true);
+      return false;
+    }
+    if (wake) {
+      owner.loop().execute(drain);
+    }
+    return true;
+  }
+
+  @GuardedBy("this")
+  private boolean enqueue(ByteSink frame) throws IOException {
+    if (ItemEncoder.isLarge(frame)) {
+      seal();
+      return tryHold(frame) && sealed.add(frame);
+    }
+    int bytes = frame.size() - headBytes;
+    if (batch == null || batch.room() < bytes) {
+      seal();
+      int capacity = Math.min(Math.max(2 * lastBatchBytes, SMALLEST_BATCH), LARGEST_BATCH);
+      ByteSink next = codec.newBatch(
+          Math.max(capacity, frame.size()), owner.transport().frameLimit().bytes());
+      if (!tryHold(next)) {
+        return false;
+      }
+      batch = next;
+    }
+    batch.write(frame.array(), headBytes, bytes);
+    return true;
+  }
+
+  @GuardedBy("this")
+  private boolean tryHold(ByteSink frame) {
+    int bytes = frame.array().length;
+    if (!owner.account().tryChargeBeyondShare(bytes)) {
+      fault = Failure.noRoom(
+          "sender", "an item", frame.size(), owner.transport().frameLimit().bytes(), true);
+      return false;
+    }
+    queued += bytes;
+    credit -= Window.FRAME_COST;
+    return true;
+  }
+
+  @GuardedBy("this")
+  private void seal() {
+    if (batch != null) {
+      lastBatchBytes = batch.size();
+      sealed.add(batch);
+      batch = null;
+    }
+  }
+
+  /** An item may overdraw the credit, so that one of any size gets through. */
+  @GuardedBy("this")
+  private boolean hasRoom() {
+    return credit > 0
+        && (queued == 0 || (queued < MOST_QUEUED && owner.account().isRoomy()));
+  }
+
+  /** Whether an item may be added without a look at the lock. */
+  boolean hadRoom() {
+    return hadRoom;
+  }
+
+  /** Whether the producer should go on, to add or to stop. If not, the loop will run the task. */
+  synchronized boolean mayGoOnElse(Runnable task) {
+    onRoom = stopped || hasRoom() ? null : task;
+    return onRoom == null;
+  }
+
+  /** Has the loop run a task at {@link #stop}. Returns false if it is too late for that. */
+  synchronized boolean onStop(Runnable task) {
+    onStop = task;
+    return !stopped;
+  }
+
+  public synchronized boolean isStopped() {
+    return stopped;
+  }
+
+  /**
+   * Has the loop run a task when every item is queued or dropped. The producer calls this at its
+   * end.
+   */
+  public void afterItems(Runnable task) {
+    boolean wake;
+    synchronized (this) {
+      onStop = null;
+      afterItems = task;
+      wake = stopped || !draining;
+      draining = true;
+    }
+    if (wake) {
+      owner.loop().execute(drain);
+    }
+  }
+
+  /** Takes credit from the reader. Called on the event loop. */
+  public void grant(long bytes) {
+    boolean first;
+    synchronized (this) {
+      credit = Math.min(credit + bytes, Integer.MAX_VALUE);
+      first = !started;
+      started = true;
+    }
+    if (first) {
+      drain();
+    }
+    wakeProducer();
+  }
+
+  /** Drops what has not left, and tells the producer. Called on the event loop. */
+  public void stop() {
+    Runnable task;
+    synchronized (this) {
+      stopped = true;
+      seal();
+      while (!sealed.isEmpty()) {
+        release(sealed.remove().array().length);
+      }
+      task = onStop;
+      onStop = null;
+    }
+    if (task != null) {
+      task.run();
+    }
+    wakeProducer();
+    owner.loop().execute(drain);
+  }
+
+  private void drain() {
+    ByteSink next;
+    Runnable last = null;
+    synchronized (this) {
+      if (sealed.isEmpty()) {
+        seal();
+      }
+      next = sealed.poll();
+      if (next == null) {
+        draining = false;
+        last = afterItems;
+        afterItems = null;
+      }
+    }
+    if (next != null) {
+      owner.transport().sendItems(next, new BatchDelivery(next));
+    } else if (last != null) {
+      // Not from here, which may be the middle of a write.
+      owner.loop().afterBatch(last);
+    }
+  }
+
+  private synchronized void release(int bytes) {
+    queued -= bytes;
+    owner.account().release(bytes);
+  }
+
+  private void wakeProducer() {
+    Runnable task;
+    synchronized (this) {
+      // Waiting for half the queue to leave spares a wake-up for each frame.
+      task = stopped || (hasRoom() && queued <= MOST_QUEUED / 2) ? onRoom : null;
+      onRoom = task == null ? onRoom : null;
+    }
+    if (task != null) {
+      task.run();
+    }
+  }
+
+  private final class BatchDelivery implements ItemTransport.Delivery {
+    private final int held;
+
+    BatchDelivery(ByteSink frame) {
+
+      held = frame.array().length;
+    }
+
+    @Override
+    public void onSent() {
+      release(held);
+      drain();
+      wakeProducer();
+    }
+
+    @Override
+    public void onDropped() {
+      release(held);
+    }
+  }
+}
