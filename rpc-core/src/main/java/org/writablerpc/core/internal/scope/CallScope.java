@@ -4,6 +4,7 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.net.SocketAddress;
 import java.security.Principal;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Executor;
@@ -18,6 +19,10 @@ public abstract class CallScope {
 
   @GuardedBy("this")
   private @Nullable Set<Runnable> listeners;
+
+  /** Most calls have at most one listener, for a call that they make, and so need no set. */
+  @GuardedBy("this")
+  private @Nullable Runnable onlyListener;
 
   protected CallScope() {}
 
@@ -62,19 +67,30 @@ public abstract class CallScope {
   public final void onCancel(Runnable listener) {
     synchronized (this) {
       if (!cancelled) {
-        if (listeners == null) {
-          listeners = new LinkedHashSet<>();
-        }
-        listeners.add(listener);
+        add(listener);
         return;
       }
     }
     listener.run();
   }
 
+  @GuardedBy("this")
+  private void add(Runnable listener) {
+    if (listeners != null) {
+      listeners.add(listener);
+    } else if (onlyListener == null) {
+      onlyListener = listener;
+    } else {
+      listeners = new LinkedHashSet<>(List.of(onlyListener, listener));
+      onlyListener = null;
+    }
+  }
+
   public final synchronized void removeListener(Runnable listener) {
     if (listeners != null) {
       listeners.remove(listener);
+    } else if (listener.equals(onlyListener)) {
+      onlyListener = null;
     }
   }
 
@@ -83,7 +99,8 @@ public abstract class CallScope {
     Set<Runnable> toRun;
     synchronized (this) {
       cancelled = true;
-      toRun = listeners;
+      toRun = onlyListener == null ? listeners : Set.of(onlyListener);
+      onlyListener = null;
       listeners = null;
     }
     if (toRun != null) {
